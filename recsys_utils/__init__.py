@@ -1,0 +1,1 @@
+"""The code that the lessons share. Imports run data <- models <- evaluation <- course <- cli."""

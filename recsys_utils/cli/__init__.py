@@ -1,0 +1,30 @@
+"""The `recsys` command. Each subcommand imports the library only when it runs, so help is quick."""
+
+from typing import Any
+
+import click
+
+from recsys_utils.system.errors import UserError
+
+
+class Commands(click.Group):
+    """Shows the errors that a user can mend as a message, not as a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException(f"Out of memory. {error}") from error
+        except BrokenPipeError:
+            raise  # click ends quietly, as `recsys score ... | head` should
+        except OSError as error:
+            place = f": {error.filename}" if error.filename else ""
+            raise click.ClickException(f"{error.strerror or error}{place}") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="recsys-course")
+def main() -> None:
+    """A hands-on course on recommender systems: run it, hand in its lists, grade them."""

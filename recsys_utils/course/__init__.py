@@ -1,0 +1,1 @@
+"""Settings, figures, exercises, the runner and the report."""

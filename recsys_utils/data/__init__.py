@@ -1,0 +1,8 @@
+"""Files, ids, splits and negatives."""
+
+from recsys_utils.data.clicks import Clicks
+from recsys_utils.data.examples import five_users, long_tailed
+from recsys_utils.data.negatives import NegativeSampler
+from recsys_utils.data.splits import Split, folds, hold_out
+
+__all__ = ["Clicks", "NegativeSampler", "Split", "five_users", "folds", "hold_out", "long_tailed"]

@@ -1,0 +1,95 @@
+"""From scores to lists: the one place where seen items are masked and the best are picked."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix, issparse
+
+from recsys_utils.data import Clicks
+from recsys_utils.models.base import Model
+from recsys_utils.system.arrays import Floats, Indices
+from recsys_utils.system.errors import UserError
+from recsys_utils.system.threads import blocks, in_parallel
+
+NO_ITEM = -1  # fills the end of a row when fewer than k unseen items exist
+SCORES_AT_ONCE = 1 << 23
+GROUP = 32
+
+
+def top_k(scores: Floats, seen: csr_matrix, k: int) -> Indices:
+    """Each row's `k` best unseen columns, best first; ties go to the earlier column."""
+    scores[seen.nonzero()] = -np.inf
+    lists = best_columns(scores, min(k, scores.shape[1]))
+    lists[np.take_along_axis(scores, lists, axis=1) == -np.inf] = NO_ITEM
+    return lists
+
+
+def recommend(model: Model, clicks: Clicks, users: Indices, k: int = 10) -> Indices:
+    """The top-`k` lists of `users`, from a model that was fitted to `clicks`."""
+
+    def rank(block: slice) -> Indices:
+        rows = users[block]
+        return top_k(checked_scores(model, rows, clicks.n_items), clicks.matrix[rows], k)
+
+    lists = in_parallel(rank, blocks(len(users), min(SCORES_AT_ONCE // clicks.n_items, 512)))
+    return np.vstack(lists) if lists else np.empty((0, min(k, clicks.n_items)), int)
+
+
+def checked_scores(model: Model, users: Indices, n_items: int) -> Floats:
+    """The model's scores, as an array of floats that is safe to overwrite."""
+    scores: Any = model.scores(users)
+    if np.shape(scores) != (len(users), n_items):
+        raise UserError(
+            f"{type(model).__name__}.scores gave shape {np.shape(scores)}, but there must be a row "
+            f"for each user asked for and a column for each item: {(len(users), n_items)}."
+        )
+    dense = scores.toarray() if issparse(scores) else np.asarray(scores)
+    return np.require(dense, np.result_type(dense, np.float32), ["C", "WRITEABLE", "OWNDATA"])
+
+
+def best_columns(scores: Floats, k: int) -> Indices:
+    """What a stable sort of each row would put first, without sorting whole rows.
+
+    The columns are dealt into groups. The best `k` columns lie in the `k` groups with the highest
+    maxima, so one quick pass over the scores leaves only those groups to search.
+    """
+    n_rows, n_columns = scores.shape
+    n_groups = n_columns // GROUP
+    if n_groups < 3 * k:
+        return _select(scores, k)
+    dealt = GROUP * n_groups
+    maxima = scores[:, :dealt].reshape(n_rows, GROUP, n_groups).max(axis=1)
+    cut = _kth_highest(maxima, k)
+    leading = maxima >= cut
+    clear = np.count_nonzero(leading, axis=1) == k  # else groups tie, and any may hold a winner
+
+    rows = np.flatnonzero(clear)
+    groups = np.flatnonzero(leading[rows]).reshape(-1, 1, k) % n_groups
+    members = (groups + np.arange(0, dealt, n_groups)[:, None]).reshape(len(rows), GROUP * k)
+    columns = np.hstack([members, np.tile(np.arange(dealt, n_columns), (len(rows), 1))])
+    shortlist = scores.take(columns + n_columns * rows[:, None])
+
+    lists = np.empty((n_rows, k), int)
+    lists[rows] = np.take_along_axis(columns, _select(shortlist, k, cut[rows]), axis=1)
+    lists[~clear] = _select(scores[~clear], k, cut[~clear])
+    return lists
+
+
+def _select(scores: Floats, k: int, floor: Floats | None = None) -> Indices:
+    """Sort only the scores that reach `floor`, which at least `k` in each row do."""
+    n_rows, n_columns = scores.shape
+    reaching = scores >= (_kth_highest(scores, k) if floor is None else floor)
+    if np.count_nonzero(reaching) > 8 * k * n_rows:  # a mass of ties, of which the first k will do
+        level = scores == _kth_highest(scores, k)
+        reaching &= ~level | (level.cumsum(axis=1, dtype=np.int32) <= k)
+    rows, columns = np.divmod(np.flatnonzero(reaching), n_columns)
+    order = np.lexsort((-scores[rows, columns], rows))
+    starts = np.searchsorted(rows, np.arange(n_rows))
+    return columns[order[starts[:, None] + np.arange(k)]]
+
+
+def _kth_highest(scores: Floats, k: int) -> Floats:
+    highest = np.partition(scores, -k, axis=1)[:, -k:]
+    if np.isnan(highest).any():  # NaN sorts above every number
+        raise UserError("The model's scores hold NaN. Has its training diverged?")
+    return highest[:, :1]

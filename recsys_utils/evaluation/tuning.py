@@ -1,0 +1,128 @@
+"""Choosing hyperparameters on validation data: one search for every model."""
+
+import copy
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from recsys_utils.data import Split
+from recsys_utils.evaluation.validation import evaluate
+from recsys_utils.models.base import Model, TrainedInEpochs
+from recsys_utils.system.errors import UserError
+from recsys_utils.system.progress import progress
+from recsys_utils.system.threads import in_parallel
+
+Settings = dict[str, Any]
+CHECKS_PER_PATIENCE = 4
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The outcome of a search."""
+
+    fits: list[Any]  # the winner, as fitted to each split's training clicks
+    ndcg: float  # its validation score, which is optimistic: it won on these very clicks
+    trials: pd.DataFrame  # the settings and score of every trial, in order
+
+    @property
+    def model(self) -> Any:
+        """The winner, as fitted to the first split."""
+        return self.fits[0]
+
+
+def with_settings(model: Any, **settings: Any) -> Any:
+    """A copy of `model` with some hyperparameters changed."""
+    changed = copy.copy(model)
+    vars(changed).update(settings)
+    return changed
+
+
+def coordinate_search(
+    start: Settings, ranges: Mapping[str, Sequence[Any]], score: Callable[[Settings], float]
+) -> Iterator[Settings]:
+    """Walk one setting up or down its range while that helps, then turn to the next setting.
+
+    Yields each trial's settings once it is scored, and ends when no single step helps.
+    """
+    best, best_score, tried = start, score(start), [start]
+    yield start
+    moved = True
+    while moved:
+        moved = False
+        for name, values in ranges.items():
+            higher = [value for value in values if value > best[name]]
+            lower = [value for value in reversed(values) if value < best[name]]
+            for direction in (higher, lower):
+                for value in direction:
+                    if (trial := best | {name: value}) in tried:
+                        break
+                    tried.append(trial)
+                    trial_score = score(trial)
+                    yield trial
+                    if trial_score <= best_score:
+                        break
+                    best, best_score, moved = trial, trial_score, True
+                if best[name] in direction:
+                    break  # this way helped, so the other will not
+
+
+def stop_early(model: TrainedInEpochs, split: Split, k: int = 10) -> tuple[Any, pd.DataFrame]:
+    """Train until validation NDCG has not risen for `model.patience` epochs.
+
+    Returns the model as it was at its best, with `epochs` set to match, and the learning curve.
+    """
+    model.check_memory(split.train)
+    patience = model.patience or model.epochs
+    every = max(patience // CHECKS_PER_PATIENCE, 1)
+    best, best_ndcg, curve = model, -1.0, {}
+    losses = progress(model.train(split.train), f"Training {model.name}", model.epochs)
+    for epoch, loss in enumerate(losses, start=1):
+        if epoch % every and epoch < model.epochs:
+            continue
+        ndcg = evaluate(model, split, k).ndcg.mean()
+        curve[epoch] = {"loss": loss, "ndcg": ndcg}
+        if ndcg > best_ndcg:
+            best, best_ndcg = with_settings(copy.deepcopy(model), epochs=epoch), ndcg
+        elif epoch - best.epochs >= patience:
+            break
+    return best, pd.DataFrame(curve).T.rename_axis("epoch")
+
+
+def tune(model: Model, splits: Split | Sequence[Split], trials: int = 12, k: int = 10) -> Tuned:
+    """Search the ranges in `model.search`, from the model's own settings, for the best NDCG."""
+    splits = [splits] if isinstance(splits, Split) else splits
+    if not all(len(split.held_out) for split in splits):
+        raise UserError("There are too few clicks to hold any out, so nothing can be tuned.")
+    ranges = getattr(model, "search", {})
+    history: list[Settings] = []
+    winner: list[Any] = []
+
+    def score(settings: Settings) -> float:
+        fits = in_parallel(lambda split: _fit(with_settings(model, **settings), split, k), splits)
+        judged = zip(fits, splits, strict=True)
+        ndcg = float(np.mean([evaluate(fit, split, k).ndcg.mean() for fit, split in judged]))
+        if all(ndcg > trial["ndcg"] for trial in history):
+            winner[:] = fits
+        history.append(settings | {"ndcg": ndcg})
+        return ndcg
+
+    search = coordinate_search({name: getattr(model, name) for name in ranges}, ranges, score)
+    for _ in progress(range(trials), f"Tuning {name_of(model)}"):
+        if next(search, None) is None:
+            break
+    table = pd.DataFrame(history, index=pd.RangeIndex(1, len(history) + 1, name="trial"))
+    return Tuned(winner, table.ndcg.max(), table)
+
+
+def name_of(model: Model) -> str:
+    return getattr(model, "name", type(model).__name__)
+
+
+def _fit(model: Any, split: Split, k: int) -> Any:
+    if isinstance(model, TrainedInEpochs) and model.patience:
+        return stop_early(model, split, k)[0]
+    model.fit(split.train)
+    return model

@@ -1,0 +1,87 @@
+"""ALS and BPR, trained by the `implicit` library. Ranking and metrics stay ours."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from recsys_utils.data import Clicks
+from recsys_utils.models.base import Cost, FactorModel, float_type
+from recsys_utils.system.threads import blas
+
+
+@dataclass
+class ALS(FactorModel):
+    """Least squares over every cell, where a click weighs `1 + alpha` and a blank weighs 1."""
+
+    name = "als"
+    search = {
+        "regularisation": (0.1, 1, 3, 10, 20, 30, 45, 70, 100, 200, 400),
+        "alpha": (0, 1, 2, 4, 8, 16, 32, 64, 128),
+        "factors": (8, 16, 32, 64, 128),
+    }
+    factors: int = 32
+    regularisation: float = 30
+    alpha: float = 4
+    iterations: int = 12
+    seed: int = 0
+
+    def fit(self, clicks: Clicks) -> Self:
+        from implicit.cpu.als import AlternatingLeastSquares
+
+        self.check_memory(clicks)
+        with blas().limit(limits=1):  # implicit brings its own threads
+            library = AlternatingLeastSquares(
+                factors=self.factors,
+                regularization=self.regularisation,
+                alpha=1 + self.alpha,  # implicit's alpha is the click's whole weight
+                iterations=self.iterations,
+                dtype=float_type(clicks),
+                random_state=self.seed,
+            )
+            library.fit(clicks.matrix, show_progress=False)  # users x items, clicks only
+        self.user_factors, self.item_factors = library.user_factors, library.item_factors
+        return self
+
+    def cost(self, clicks: Clicks) -> Cost:
+        rows = clicks.n_users + clicks.n_items
+        sweep = self.factors * (2e-9 * len(clicks) + 3e-10 * rows * self.factors)
+        return Cost(self.iterations * sweep, 32 * len(clicks) + 16 * rows * self.factors)
+
+
+@dataclass
+class BPR(FactorModel):
+    """Stochastic gradient descent that pushes each click above a sampled negative."""
+
+    name = "bpr"
+    search = {
+        "regularisation": (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1),
+        "rate": (0.003, 0.006, 0.01, 0.02, 0.05, 0.1),
+        "factors": (16, 32, 64, 128),
+    }
+    factors: int = 64
+    regularisation: float = 0.01
+    rate: float = 0.02
+    iterations: int = 100
+    seed: int = 0
+
+    def fit(self, clicks: Clicks) -> Self:
+        from implicit.cpu.bpr import BayesianPersonalizedRanking
+
+        self.check_memory(clicks)
+        library = BayesianPersonalizedRanking(
+            factors=self.factors,
+            regularization=self.regularisation,
+            learning_rate=self.rate,
+            iterations=self.iterations,
+            dtype=float_type(clicks),
+            random_state=self.seed,
+            num_threads=1,  # with more, the same seed gives different lists
+        )
+        library.fit(clicks.matrix, show_progress=False)
+        # The last column is the item's bias, matched by a 1 on the user's side.
+        self.user_factors, self.item_factors = library.user_factors, library.item_factors
+        return self
+
+    def cost(self, clicks: Clicks) -> Cost:
+        rows = clicks.n_users + clicks.n_items
+        seconds = self.iterations * len(clicks) * (1e-7 + 2e-9 * self.factors)
+        return Cost(seconds, 32 * len(clicks) + 16 * rows * self.factors)

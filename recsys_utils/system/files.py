@@ -1,0 +1,23 @@
+"""Writing files so that a failure never leaves half of one."""
+
+import os
+from pathlib import Path
+
+from recsys_utils.system.errors import UserError
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step: a reader sees the old file or the new one, never a mixture."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,51 @@
+"""Spreading independent pieces of work over the cores."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
+from threadpoolctl import ThreadpoolController
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+MOST_THREADS = 8  # each holds a block of scores, and memory bandwidth is used up by then
+_WORKER = "recsys-worker"
+
+
+@cache
+def blas() -> ThreadpoolController:
+    """The linear algebra libraries' thread pools. Finding them is slow, so it is done once."""
+    return ThreadpoolController().select(user_api="blas")
+
+
+def cores() -> int:
+    """How many threads to use."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(allowed or 1, MOST_THREADS)
+
+
+def in_parallel(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+    """`[work(piece) for piece in pieces]`, on all cores.
+
+    NumPy and SciPy release the interpreter lock, so threads suffice. Each piece gets one BLAS
+    thread, which makes the results the same on any number of cores.
+    """
+    pieces = list(pieces)
+    if threading.current_thread().name.startswith(_WORKER):
+        return [work(piece) for piece in pieces]
+    with blas().limit(limits=1):
+        if len(pieces) < 2:
+            return [work(piece) for piece in pieces]
+        with ThreadPoolExecutor(cores(), thread_name_prefix=_WORKER) as pool:
+            return list(pool.map(work, pieces))
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    """Cut `range(count)` into slices of at most `size`."""
+    size = max(size, 1)
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
