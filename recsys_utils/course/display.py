@@ -1,0 +1,35 @@
+"""What a lesson shows besides tables and figures: live source, and sentences about the data."""
+
+import html
+import inspect
+import textwrap
+from typing import Any
+
+from IPython.display import display
+
+# JupyterLab typesets $...$ in any HTML that lacks these classes.
+NO_MATHS = "tex2jax_ignore mathjax_ignore"
+
+
+def source_of(*objects: Any) -> str:
+    """The current source of functions, methods or classes."""
+    return "\n\n".join(textwrap.dedent(inspect.getsource(thing)) for thing in objects).rstrip()
+
+
+def show_source(*objects: Any) -> None:
+    """Display the very code that the library runs."""
+    names = ", ".join(thing.__qualname__ for thing in objects)
+    markdown = f"```python\n{source_of(*objects)}\n```"
+    display({"text/markdown": markdown, "text/plain": f"Source of {names}"}, raw=True)
+
+
+def paragraph(text: str, colour: str = "#0077BB") -> str:
+    """HTML for plain text with a coloured rule beside it. Nothing in the text is read as markup."""
+    look = f"border-left:3px solid {colour};padding:0.2em 0.8em;white-space:pre-wrap"
+    return f'<div class="{NO_MATHS}" style="{look}">{html.escape(text, quote=False)}</div>'
+
+
+def say(*sentences: str) -> None:
+    """Display sentences that depend on the data."""
+    text = " ".join(sentences)
+    display({"text/html": paragraph(text), "text/plain": text}, raw=True)

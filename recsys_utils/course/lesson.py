@@ -1,0 +1,118 @@
+"""A notebook's link to the kit: its data and seed, its exercises, and what it records."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.display import Image, display
+from matplotlib.figure import Figure
+
+from recsys_utils.course import exercises, figures
+from recsys_utils.course.charts import Chart
+from recsys_utils.course.display import say
+from recsys_utils.course.records import Record, Run, record_path, save_record
+from recsys_utils.course.settings import load_settings
+from recsys_utils.data import Clicks, Split, hold_out, load_folder
+from recsys_utils.system.errors import UserError
+from recsys_utils.system.files import write_whole
+
+# The experiments fit dozens of models, so they run on data between these sizes.
+FEWEST = {"clicks": 500, "users": 30, "items": 30}
+MOST = {"clicks": 120_000, "users": 6_000, "items": 6_000}
+
+
+class Lesson:
+    """`data`, `out` and `seed` are the notebook's parameters; None means course.toml's value."""
+
+    def __init__(
+        self, number: str, data: str | None = None, out: str | None = None, seed: int | None = None
+    ) -> None:
+        settings = load_settings()
+        if seed is not None and (type(seed) is not int or seed < 0):
+            raise UserError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+        self.number = number
+        self.seed = settings.seed if seed is None else seed
+        self.out = Path(str(out or os.environ.get("RECSYS_OUT") or settings.root))
+        path = settings.data_folder if data is None else Path(str(data))
+        self.folder = load_folder(path, settings.encoding)
+        configured = [settings.data, settings.seed]
+        self._record = Record(
+            Run(self.folder.fingerprint, self.seed, str(path.resolve()), configured)
+        )
+        pd.set_option("display.float_format", "{:z.3f}".format)
+        pd.set_option("display.html.use_mathjax", False)
+        pd.set_option("display.max_colwidth", 110)
+
+    @cached_property
+    def clicks(self) -> Clicks:
+        """The clicks to experiment on: all of them or, on large data, a sample."""
+        clicks = self.folder.clicks
+        sizes = {"clicks": len(clicks), "users": clicks.n_users, "items": clicks.n_items}
+        if any(sizes[what] > MOST[what] for what in sizes):
+            clicks = sample_of(clicks, self.seed)
+            sizes = {"clicks": len(clicks), "users": clicks.n_users, "items": clicks.n_items}
+            say(
+                f"To keep its experiments short, this lesson uses a sample: {_in_words(sizes)}",
+                "(the most clicked items, and random users). result.txt is made from all the data.",
+            )
+            self.record(sample=sizes)
+        if any(sizes[what] < FEWEST[what] for what in sizes):
+            raise UserError(
+                f"Lesson {self.number} needs at least {_in_words(FEWEST)}, and has "
+                f"{_in_words(sizes)}. `recsys recommend` writes result.txt for data of any size."
+            )
+        return clicks
+
+    @cached_property
+    def split(self) -> Split:
+        """The 80/20 split of `clicks` that every lesson compares its models on."""
+        return hold_out(self.clicks, share=0.2, seed=self.seed)
+
+    def titles(self, items: Any) -> list[str]:
+        """The titles of these item ids, or "item 42" where the folder has none."""
+        known = {} if self.folder.items is None else self.folder.items.title
+        return [known.get(item) or f"item {item}" for item in items]
+
+    def figure(self, name: str, *panels: Chart | Figure) -> None:
+        """Show charts side by side, or one finished drawing, and save it as images/NAME.svg."""
+        charts = [panel for panel in panels if isinstance(panel, Chart)]
+        figure = panels[0] if isinstance(panels[0], Figure) else figures.draw(charts)
+        if charts:
+            self._record.figures[name] = charts
+        write_whole(self.out / "images" / f"{name}.svg", figures.render(figure, "svg"))
+        width = round(90 * figure.get_figwidth())
+        display(Image(figures.render(figure, "png"), width=width, alt=name.replace("_", " ")))
+
+    def record(self, **values: Any) -> None:
+        """Keep numbers and tables for the report."""
+        self._record.values.update(values)
+
+    def finish(self) -> None:
+        """Save the record. A lesson that stops halfway leaves its earlier record as it was."""
+        save_record(record_path(self.out, self.number), self._record)
+
+    def check(self, exercise: str, answer: Any) -> exercises.Feedback:
+        """Try an answer to one of this lesson's exercises. It never raises for a wrong one."""
+        return exercises.find(self.number, exercise).check(answer)
+
+    def solution(self, exercise: str) -> None:
+        """Show an exercise's solution."""
+        exercises.find(self.number, exercise).show_solution()
+
+
+def sample_of(clicks: Clicks, seed: int) -> Clicks:
+    """Half the largest size: the most clicked items, and random users who clicked a few of them."""
+    items = np.sort(np.argsort(-clicks.item_degrees, kind="stable")[: MOST["items"] // 2])
+    degrees = clicks.matrix[:, items].getnnz(axis=1)
+    users = np.random.default_rng(seed).permutation(clicks.n_users)
+    users = users[np.argsort(-np.minimum(degrees[users], 5), kind="stable")][: MOST["users"] // 2]
+    users = np.sort(users[degrees[users].cumsum() <= MOST["clicks"] // 2])
+    clicked = clicks.matrix[users][:, items].getnnz(axis=0) > 0
+    return clicks.restrict(users[degrees[users] > 0], items[clicked])
+
+
+def _in_words(sizes: dict[str, int]) -> str:
+    return "{clicks:,} clicks by {users:,} users on {items:,} items".format(**sizes)
