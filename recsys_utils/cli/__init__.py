@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+from recsys_utils.cli.prepare import prepare
+from recsys_utils.cli.score import score
 from recsys_utils.system.errors import UserError
 
 
@@ -28,3 +30,7 @@ class Commands(click.Group):
 @click.version_option(package_name="recsys-course")
 def main() -> None:
     """A hands-on course on recommender systems: run it, hand in its lists, grade them."""
+
+
+main.add_command(prepare)
+main.add_command(score)

@@ -1,4 +1,4 @@
-"""Grading result files against a data folder's key."""
+"""Grading result files against a data folder's key. Nothing else reads the key."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,41 +6,108 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_matrix
 
-from recsys_utils.data import Clicks, DataFolder
-from recsys_utils.data.folder import read_columns
+from recsys_utils.data import DataFolder
+from recsys_utils.data.folder import ANSWERS, TEST, TRAINING, align
+from recsys_utils.data.logs import read_pairs
+from recsys_utils.data.text import BadFile, counted
+from recsys_utils.evaluation.checking import Checker, Problem
 from recsys_utils.evaluation.metrics import METRICS, measure
-from recsys_utils.evaluation.ranking import recommend
-from recsys_utils.evaluation.results import Problem
-from recsys_utils.evaluation.uncertainty import intervals
-from recsys_utils.models import Popularity
+from recsys_utils.evaluation.ranking import SCORES_AT_ONCE, top_k
+from recsys_utils.evaluation.uncertainty import bootstrap
+from recsys_utils.system.arrays import Floats, Indices
+from recsys_utils.system.progress import progress
+from recsys_utils.system.threads import blocks
 
 FLOOR = "(popularity)"
 
 
 @dataclass(frozen=True)
 class Grades:
+    """`table` has a row for each file and one for the floor, best NDCG first.
+
+    Its columns are `file`, each metric with its 95% interval (`ndcg`, `ndcg_low`, `ndcg_high`...),
+    `vs_popularity` (better, tied or worse in NDCG, by the paired interval) and the number of
+    `problems`. Without a key there are only `file` and `problems`, and no floor.
+    """
+
     table: pd.DataFrame
     problems: dict[str, list[Problem]]
     notices: list[str]
+    judged_users: int = 0
 
 
-def grade(files: Iterable[str | Path], folder: DataFolder, k: int = 10) -> Grades:
-    names = [str(file) for file in files]
-    problems: dict[str, list[Problem]] = {name: [] for name in names}
+def grade(
+    files: Iterable[str | Path], folder: DataFolder, k: int = 10, encoding: str = "utf-8"
+) -> Grades:
+    """Check each file, and score it if the folder has a key. `encoding` is that of the files."""
+    names = list(dict.fromkeys(map(str, files)))
+    checker = Checker(folder, k)
+    notices: list[str] = []
     if not folder.has_key:
-        return Grades(pd.DataFrame({"file": names, "problems": 0}), problems, [])
-    rows, clicks = read_columns(folder.path / "answers.txt"), folder.clicks
-    key = Clicks.from_ids(rows[0], rows[1])
-    popular = recommend(Popularity().fit(clicks), clicks, clicks.users.get_indexer(key.users), k)
-    lists = {FLOOR: clicks.items.to_numpy()[popular]}
-    for name in names:
-        given = dict(line.split(": ") for line in Path(name).read_text().splitlines())
-        lists[name] = np.array([given[user].split(",") for user in key.users])
-    table = []
-    for name, ids in lists.items():
-        found = intervals(measure(key.items.get_indexer(ids.ravel()).reshape(-1, k), key.matrix, k))
-        ends = {f"{m}_{end}": found[end][m] for m in METRICS for end in ("low", "high")}
-        table.append({"file": name, **found["mean"], **ends, "problems": 0})
-    ranked = pd.DataFrame(table).sort_values("ndcg", ascending=False, ignore_index=True)
-    return Grades(ranked, problems, [])
+        if (folder.path / ANSWERS).exists():
+            notices.append(f"Ignored {ANSWERS}, made for another {TRAINING}.")
+        found = {name: checker.check(Path(name), encoding)[1] for name in names}
+        table = pd.DataFrame({"file": names, "problems": list(map(len, found.values()))})
+        return Grades(table, found, notices)
+
+    key = _read_key(folder, checker.seen, notices)
+    judged = np.flatnonzero(key.getnnz(axis=1))
+    key = key[judged]
+    problems, scores = {}, []
+    for name in progress(names, "Grading", len(names)):
+        lists, problems[name] = checker.check(Path(name), encoding)
+        scores.append(measure(lists[judged], key, k).to_numpy())
+    popular = _popular_lists(folder.clicks.item_degrees, checker.seen[judged], k)
+    scores.append(measure(popular, key, k).to_numpy())
+
+    table = _summarise(np.stack(scores, axis=1))
+    table.insert(0, "file", [*names, FLOOR])
+    table["problems"] = [*map(len, problems.values()), 0]
+    table = table.sort_values("ndcg", ascending=False, kind="stable", ignore_index=True)
+    return Grades(table, problems, notices, len(judged))
+
+
+def _read_key(folder: DataFolder, seen: csr_matrix, notices: list[str]) -> csr_matrix:
+    """A row for each test user. Items unknown to training get columns that no list can reach."""
+    path, items = folder.path / ANSWERS, folder.clicks.items
+    answers, said = read_pairs(path, folder.encoding)
+    notices += said
+    key = align(answers, pd.Index(folder.test_users), items.append(answers.items.difference(items)))
+    if key.nnz == 0:
+        raise BadFile(path, f"none of its users is in {TEST}. Is it the key to other data?")
+    if strangers := len(answers) - key.nnz:
+        notices.append(f"{ANSWERS}: left out {counted(strangers, 'click')} of users not in {TEST}.")
+
+    unseen = key > csr_matrix((seen.data, seen.indices, seen.indptr), key.shape)
+    if (leaked := key.nnz - unseen.nnz) > unseen.nnz:
+        raise BadFile(path, f"most of its clicks are in {TRAINING}. Is it another split's key?")
+    if leaked:
+        notices.append(f"{ANSWERS}: left out {counted(leaked, 'click')} also in {TRAINING}.")
+    if len(answers) > len(folder.clicks):
+        notices.append(f"{ANSWERS} has more clicks than {TRAINING}. Are they swapped?")
+    if idle := np.count_nonzero(unseen.getnnz(axis=1) == 0):
+        notices.append(f"{ANSWERS}: no clicks for {counted(idle, 'test user')}, so not judged.")
+    return unseen
+
+
+def _popular_lists(counts: Indices, seen: csr_matrix, k: int) -> Indices:
+    """The most clicked items that each row has not seen."""
+    size = max(SCORES_AT_ONCE // len(counts), 1)
+    scores = counts.astype(np.float32)
+    rows = (seen[block] for block in blocks(seen.shape[0], size))
+    return np.vstack([top_k(np.tile(scores, (row.shape[0], 1)), row, k) for row in rows])
+
+
+def _summarise(scores: Floats) -> pd.DataFrame:
+    """Means and intervals from `scores[user, file, metric]`, whose last file is the floor."""
+    n_users, n_files, _ = scores.shape
+    ndcg = scores[:, :, [METRICS.index("ndcg")]]
+    with_gap = np.concatenate([scores, ndcg - ndcg[:, -1:]], axis=2)
+    low, high = (end.reshape(n_files, -1) for end in bootstrap(with_gap.reshape(n_users, -1)))
+    table = pd.DataFrame(scores.mean(axis=0), columns=METRICS)
+    for column, metric in enumerate(METRICS):
+        table[f"{metric}_low"], table[f"{metric}_high"] = low[:, column], high[:, column]
+    verdicts = np.select([low[:-1, -1] > 0, high[:-1, -1] < 0], ["better", "worse"], "tied")
+    return table.assign(vs_popularity=[*verdicts.tolist(), ""])

@@ -1,0 +1,100 @@
+"""`recsys prepare`: turn a log into a data folder with a held-out key."""
+
+from pathlib import Path
+
+import click
+
+from recsys_utils.cli.options import encoding_option, seed_option
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command(short_help="Turn a ratings or click log into an assignment with a key.")
+@click.argument("log", type=FILE)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The data folder to make. It must be new or empty.",
+)
+@click.option(
+    "--min-rating",
+    type=float,
+    metavar="R",
+    help="Ratings of R and up are clicks.  [default: any above 0]",
+)
+@click.option(
+    "--max-dislike", type=float, metavar="R", help="Ratings of R and below go to dislikes.txt."
+)
+@click.option(
+    "--min-clicks",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Keep only users and items with N clicks among those kept.",
+)
+@click.option(
+    "--hold-out",
+    "share",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.2,
+    show_default=True,
+    metavar="SHARE",
+    help="The share of the clicks that goes into the key.",
+)
+@click.option(
+    "--split",
+    type=click.Choice(["random", "chronological", "cutoff"]),
+    default="random",
+    show_default=True,
+    help="Hold out random clicks, each user's latest, or all after one moment.",
+)
+@click.option("--titles", type=FILE, help="Titles and genres, such as MovieLens's movies.csv.")
+@seed_option
+@encoding_option
+def prepare(
+    log: Path,
+    out: Path,
+    min_rating: float | None,
+    max_dislike: float | None,
+    min_clicks: int,
+    share: float,
+    split: str,
+    titles: Path | None,
+    seed: int,
+    encoding: str,
+) -> None:
+    """Turn LOG into a data folder with a held-out key, and a zip file to hand out.
+
+    LOG has a row for each rating or click: user, item and, if it has them, rating and time.
+
+    \b
+    Example:
+      recsys prepare ratings.csv --out week3 --min-rating 4 --min-clicks 5
+    """
+    from recsys_utils.data.prepare import Recipe, make_assignment
+    from recsys_utils.data.publish import HANDOUT, publish, require_empty
+    from recsys_utils.data.text import counted
+
+    require_empty(out)  # before the slow part
+    recipe = Recipe(min_rating, max_dislike, min_clicks, share, split, seed)
+    assignment = make_assignment(log, recipe, titles, encoding)
+    handout = publish(assignment, out)
+
+    for notice in assignment.notices:
+        click.echo(f"Note: {notice}", err=True)
+    training, key = assignment.training, assignment.key
+    click.echo(
+        f"Kept {counted(len(training) + len(key), 'click')}, "
+        f"{counted(len(training.users.union(key.users)), 'user')} and "
+        f"{counted(len(training.items.union(key.items)), 'item')}: {len(training):,} clicks for "
+        f"training, and {len(key):,} of {counted(key.n_users, 'test user')} for the key."
+    )
+    if new_users := len(key.users.difference(training.users)):
+        click.echo(f"Training has no clicks for {new_users:,} of the test users.")
+    if encoding.lower() not in ("utf-8", "utf8"):
+        click.echo(f"The new files are UTF-8, not {encoding}: read them with --encoding utf-8.")
+    click.echo(f"Give to students:  {out / HANDOUT} ({', '.join(handout)})")
+    click.echo(f"Keep to yourself:  {out / 'answers.txt'} (the key), manifest.json and the log")

@@ -1,0 +1,94 @@
+"""`recsys score`: check and grade result files."""
+
+import glob
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from recsys_utils.cli.options import data_option, encoding_option, k_option
+from recsys_utils.system.errors import UserError
+
+
+@click.command(short_help="Check and grade result files.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@data_option
+@k_option
+@click.option(
+    "--csv",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the grades here, one row a file.",
+)
+@click.option(
+    "--all-problems", is_flag=True, help="List every problem, not the first of each kind."
+)
+@click.option("--strict", is_flag=True, help="Exit with 1 if any file has a problem.")
+@encoding_option
+@click.option(
+    "--result-encoding",
+    default="utf-8",
+    show_default=True,
+    metavar="NAME",
+    help="Of the result files.",
+)
+def score(
+    files: tuple[str, ...],
+    data: Path,
+    k: int,
+    csv: Path | None,
+    all_problems: bool,
+    strict: bool,
+    encoding: str,
+    result_encoding: str,
+) -> None:
+    """Check result files, and grade them if the data folder has a key.
+
+    A test user is judged on the first k places of their first line. A place is a miss if it is
+    missing, or if its item is repeated, unknown or already seen. Nothing moves up.
+
+    The exit code is 1 if a file cannot be read, or, with --strict or without a key, if a file has
+    any problem. The other files are graded all the same.
+
+    \b
+    Example:
+      recsys score "submissions/*.txt" --data week3 --csv grades.csv
+    """
+    from recsys_utils.data import load_folder
+    from recsys_utils.evaluation.checking import UNREADABLE
+    from recsys_utils.evaluation.grade_sheets import csv_text, problem_lines, table_lines
+    from recsys_utils.evaluation.grading import grade
+    from recsys_utils.system.files import write_whole
+
+    names = _expand(files)
+    if csv:
+        _refuse_to_overwrite(csv, [*map(Path, names), data / "items.csv"])
+    folder = load_folder(data, encoding)
+    grades = grade(names, folder, k, result_encoding)
+
+    for notice in folder.notices + grades.notices:
+        click.echo(f"Note: {notice}", err=True)
+    try:
+        click.echo("\n".join(table_lines(grades, k) + problem_lines(grades, all_problems)))
+    finally:  # also when the output is piped into `head`, which stops reading
+        if csv:
+            write_whole(csv, csv_text(grades))
+    kinds = {problem.kind for problems in grades.problems.values() for problem in problems}
+    if UNREADABLE in kinds or (kinds and (strict or not folder.has_key)):
+        raise click.exceptions.Exit(1)
+
+
+def _expand(patterns: Iterable[str]) -> list[str]:
+    """Fill in wildcards that the shell left alone. What matches nothing is reported as missing."""
+    names = []
+    for pattern in patterns:
+        matches = [] if Path(pattern).exists() else glob.glob(pattern, recursive=True)  # noqa: PTH207
+        names += sorted(matches) or [pattern]
+    return names
+
+
+def _refuse_to_overwrite(csv: Path, inputs: list[Path]) -> None:
+    """`--csv *.txt` would otherwise put the grades in place of the first submission."""
+    if csv.exists() and (
+        csv.suffix.lower() != ".csv" or csv.resolve() in map(Path.resolve, inputs)
+    ):
+        raise UserError(f"--csv would overwrite {csv}. Name another file, ending in .csv.")

@@ -1,0 +1,82 @@
+"""What the rows of a click file or a ratings log mean: values, times and pairs."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from recsys_utils.data.clicks import Clicks
+from recsys_utils.data.columns import CLICKS, Kind, is_number
+from recsys_utils.data.tables import Table, read_table
+from recsys_utils.data.text import BadFile, EmptyFile, counted
+from recsys_utils.system.arrays import Floats, Mask
+
+_WORDS = {"true": "1", "yes": "1", "是": "1", "false": "0", "no": "0", "否": "0"}
+
+
+def read_pairs(
+    path: Path, encoding: str, kind: Kind = CLICKS, signed: bool = False
+) -> tuple[Clicks, list[str]]:
+    """The distinct pairs whose value is not 0, and notices. Only `signed` values may be below 0."""
+    table = read_table(path, kind, encoding)
+    values = values_of(table, None if signed else "Write 1 for a click and 0 for none")
+    counts = values != 0
+    if not counts.any():
+        raise EmptyFile(path, "every row has the value 0, which is not a click.")
+    pairs = pairs_of(table, counts)
+
+    notices = []
+    if zeros := len(counts) - np.count_nonzero(counts):
+        notices.append(f"left out {counted(zeros, 'row')} with the value 0.")
+    if repeats := np.count_nonzero(counts) - len(pairs):
+        notices.append(f"merged {counted(repeats, 'repeated row')}; a pair counts once.")
+    if not signed and (counts & (values != 1)).any():
+        notices.append(
+            f"values run from {values.min():g} to {values.max():g}, and each above 0 counts as "
+            "one click. To keep only high ratings, use `recsys prepare --min-rating`."
+        )
+    return pairs, table.notices + [f"{path.name}: {notice}" for notice in notices]
+
+
+def pairs_of(table: Table, rows: Mask) -> Clicks:
+    """The marked rows as a matrix of users by items, or by friends."""
+    targets = table.columns["item" if "item" in table.columns else "friend"]
+    return Clicks.from_ids(table.columns["user"][rows], targets[rows])
+
+
+def values_of(table: Table, advice_if_negative: str | None = None) -> Floats:
+    """Each row's value, which is 1 in a file that has none. Advice makes negatives an error."""
+    if "value" not in table.columns:
+        return np.ones(len(table.lines))
+    column = table.columns["value"]
+    texts = [_WORDS.get(text.lower(), text) for text in column.categories]
+    table.refuse("value", np.array([not is_number(text) for text in texts]), "is not a number")
+    table.refuse(
+        "value",
+        np.array([bool(re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text)) for text in texts]),
+        "could have a decimal comma or a thousands separator. Write it with a point, or neither",
+    )
+    numbers = np.array([float(text.replace(",", ".")) for text in texts])
+    if advice_if_negative:
+        table.refuse("value", numbers < 0, f"is negative. {advice_if_negative}")
+    return numbers[column.codes]
+
+
+def times_of(table: Table) -> Floats:
+    """Numbers that put the rows in order of time."""
+    if "time" not in table.columns:
+        raise BadFile(
+            table.path, "a split by time needs a fourth column, or one headed `timestamp`."
+        )
+    column = table.columns["time"]
+    texts = column.categories
+    if is_number(column[0]):
+        times = pd.to_numeric(texts, errors="coerce").to_numpy()
+        table.refuse("time", ~np.isfinite(times), "is not a number, as the first time is")
+        return times[column.codes]
+    # Year first is the one order that cannot be misread.
+    year_first = texts.str.replace(r"^(\d{4})[/.年](\d+)[/.月](\d+)日?", r"\1-\2-\3", regex=True)
+    dates = pd.to_datetime(year_first, format="ISO8601", errors="coerce", utc=True)
+    table.refuse("time", dates.isna(), "is unclear. Write the year first, as in 2024-01-31 09:30")
+    return dates.asi8[column.codes]

@@ -1,0 +1,110 @@
+"""What is wrong with a result file, and what is left of it to grade.
+
+The one rule: a test user is judged on the first k places of their first line. A place is a miss
+if it is missing, or if its item is repeated, unknown to training or already seen. Nothing moves up.
+"""
+
+from itertools import chain, repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_matrix, vstack
+
+from recsys_utils.data import DataFolder
+from recsys_utils.data.text import BadFile, counted, quoted
+from recsys_utils.evaluation.metrics import find_hits
+from recsys_utils.evaluation.ranking import NO_ITEM
+from recsys_utils.evaluation.results import Entry, ResultReader
+from recsys_utils.system.arrays import Indices, Mask
+
+UNREADABLE = "unreadable"
+_UNKNOWN = -2
+
+
+class Problem(NamedTuple):
+    line: int | None
+    kind: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.message}" if self.line else self.message
+
+
+class Checker:
+    """Checks any number of result files against one data folder. It never sees the key."""
+
+    def __init__(self, folder: DataFolder, k: int) -> None:
+        clicks = folder.clicks
+        self.k = k
+        self.rows = {user: row for row, user in enumerate(folder.test_users)}
+        self.columns = {item: column for column, item in enumerate(clicks.items.tolist())}
+        self.reader = ResultReader(self.rows, self.columns)
+        # A user unknown to training is numbered -1, and so gets the empty row put last.
+        with_empty_row = vstack([clicks.matrix, csr_matrix((1, clicks.n_items))], "csr", np.float32)
+        self.seen = with_empty_row[clicks.users.get_indexer(pd.Index(folder.test_users))]
+        self.due = np.minimum(clicks.n_items - self.seen.getnnz(axis=1), k).tolist()
+
+    def check(self, path: Path, encoding: str = "utf-8") -> tuple[Indices, list[Problem]]:
+        """A row of item columns for each test user, with NO_ITEM for each miss by the rule."""
+        try:
+            entries = self.reader.read(path, encoding)
+        except BadFile as error:
+            nothing = np.full((len(self.rows), 1), NO_ITEM)
+            return nothing, [Problem(error.line, UNREADABLE, error.cause.rstrip("."))]
+        problems: list[Problem] = []
+        judged = self._first_lines(entries, problems)
+        lists = self._columns(judged)
+        faults = {
+            ("unknown item", "not in training.txt"): lists == _UNKNOWN,
+            ("repeated item", "listed again"): _repeats(lists),
+            ("seen item", "already clicked in training.txt"): find_hits(lists, self.seen),
+        }
+        for (kind, cause), marked in faults.items():
+            lists[marked] = NO_ITEM
+            for row in np.flatnonzero(marked.any(axis=1)).tolist():
+                entry, places = judged[row], marked[row].nonzero()[0]
+                more = f" and {len(places) - 1} more are" if len(places) > 1 else " is"
+                message = f"item {quoted(entry.items[places[0]])}{more} {cause}"
+                problems.append(Problem(entry.line, kind, message))
+        return lists, sorted(problems, key=lambda problem: problem.line or np.inf)
+
+    def _first_lines(self, entries: list[Entry], problems: list[Problem]) -> list[Entry]:
+        """The entry that counts for each test user, in test.txt's order."""
+        first: dict[str, Entry] = {}
+        for entry in entries:
+            line, user, items = entry
+            if user not in self.rows:
+                kind, fault = "unknown user", "is not in test.txt"
+            elif first.setdefault(user, entry) is not entry:
+                kind, fault = "repeated user", f"already has a list, on line {first[user].line}"
+            elif len(items) > self.k:
+                kind, fault = "long list", f"has {len(items)} items; the first {self.k} count"
+            elif len(items) < (due := self.due[self.rows[user]]):
+                kind, fault = "short list", f"has {counted(len(items), 'item')}, not {due}"
+            else:
+                continue
+            problems.append(Problem(line, kind, f"user {quoted(user)} {fault}"))
+        for user in self.rows:
+            if user not in first:
+                first[user] = Entry(0, user, [])
+                problems.append(Problem(None, "missing user", f"user {quoted(user)} has no line"))
+        return [first[user] for user in self.rows]
+
+    def _columns(self, judged: list[Entry]) -> Indices:
+        places = [entry.items[: self.k] for entry in judged]
+        lengths = np.array(list(map(len, places)))
+        lists = np.full((len(places), max(lengths.max(), 1)), NO_ITEM)
+        columns = map(self.columns.get, chain.from_iterable(places), repeat(_UNKNOWN))
+        lists[np.arange(lists.shape[1]) < lengths[:, None]] = np.fromiter(columns, int)
+        return lists
+
+
+def _repeats(lists: Indices) -> Mask:
+    """The places whose item also stands earlier in the same row."""
+    order = np.argsort(lists, axis=1, kind="stable")
+    in_order = np.take_along_axis(lists, order, axis=1)
+    marked = np.zeros(lists.shape, bool)
+    np.put_along_axis(marked, order[:, 1:], in_order[:, 1:] == in_order[:, :-1], axis=1)
+    return marked & (lists >= 0)
