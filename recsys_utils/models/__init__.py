@@ -3,5 +3,7 @@
 from recsys_utils.models.base import Model
 from recsys_utils.models.floors import Popularity, Random
 from recsys_utils.models.implicit_models import ALS, BPR
+from recsys_utils.models.lightgcn import LightGCN
+from recsys_utils.models.rgcn import RGCN
 
-__all__ = ["ALS", "BPR", "Model", "Popularity", "Random"]
+__all__ = ["ALS", "BPR", "RGCN", "LightGCN", "Model", "Popularity", "Random"]

@@ -1,0 +1,51 @@
+"""Losses for link prediction.
+
+Each takes `scores`, with a row for each edge: the edge's own score, then those of its negatives.
+Each returns the loss and the slopes: the loss's derivative for every one of those scores.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from recsys_utils.system.arrays import Floats
+
+Loss = Callable[[Floats], tuple[float, Floats]]
+
+
+def margin(scores: Floats) -> tuple[float, Floats]:
+    """The mean of max(0, 1 - p + q): an edge should beat each of its own negatives by 1."""
+    p, q = scores[:, :1], scores[:, 1:]  # shapes (E, 1) and (E, k)
+    shortfall = np.maximum(1 - p + q, 0)
+    dq = (shortfall > 0).astype(q.dtype) / q.size
+    return float(shortfall.mean()), _with_edge_slopes(dq)
+
+
+def bpr(scores: Floats) -> tuple[float, Floats]:
+    """The mean of -log σ(p - q): a smooth margin, which is never quite satisfied."""
+    p, q = scores[:, :1], scores[:, 1:]
+    dq = sigmoid(q - p) / q.size
+    return float(softplus(q - p).mean()), _with_edge_slopes(dq)
+
+
+def cross_entropy(scores: Floats) -> tuple[float, Floats]:
+    """One mean over all scores: -log σ(p) for an edge, and -log(1 - σ(q)) for a negative."""
+    labels = np.zeros_like(scores)
+    labels[:, 0] = 1
+    errors = softplus(scores) - labels * scores  # both logarithms, in a form that cannot overflow
+    return float(errors.mean()), (sigmoid(scores) - labels) / scores.size
+
+
+def sigmoid(x: Floats) -> Floats:
+    """σ(x) = 1 / (1 + exp(-x)). This form is several times as fast as SciPy's `expit`."""
+    return 0.5 + 0.5 * np.tanh(0.5 * x)
+
+
+def softplus(x: Floats) -> Floats:
+    """log(1 + exp(x)), which is -log σ(-x)."""
+    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+
+
+def _with_edge_slopes(dq: Floats) -> Floats:
+    """In a loss of q - p alone, raising an edge is the same as lowering all of its negatives."""
+    return np.column_stack([-np.einsum("ej->e", dq), dq])

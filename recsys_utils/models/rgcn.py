@@ -1,0 +1,63 @@
+"""The R-GCN as a recommender: link prediction on the relation "click"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from recsys_utils.data import Clicks
+from recsys_utils.data.graph import REVERSES, Graph
+from recsys_utils.models.base import Cost, TrainedInEpochs, float_type
+from recsys_utils.models.convolution import Network
+from recsys_utils.models.links import train_links
+from recsys_utils.models.losses import margin
+
+
+@dataclass
+class RGCN(TrainedInEpochs):
+    """Learned inputs, passed twice along clicks, dislikes and follows, with weights for each."""
+
+    name = "rgcn"
+    search = {"factors": (16, 32, 64)}
+    patience = 20
+    factors: int = 32
+    negatives: int = 2
+    parts: int = 5  # each part of the clicks is predicted from the other parts
+    rate: float = 0.003
+    input_rate: float = 0.3  # a weight serves every node, so it needs far smaller steps
+    epochs: int = 100
+    seed: int = 0
+
+    def train(self, clicks: Clicks) -> Iterator[float]:
+        graph = Graph.from_clicks(clicks)
+        network = self.new_network(graph, float_type(clicks))
+        rates = [self.rate] * len(network.parameters)
+        rates[: len(graph.nodes)] = [self.input_rate] * len(graph.nodes)  # the inputs come first
+        losses = train_links(
+            network, graph, "click", margin, self.negatives, rates, self.parts, self.seed
+        )
+        A = graph.adjacency(network.dtype)
+        for loss in islice(losses, self.epochs):
+            _, E = network.forward(graph, A)  # to recommend, all the clicks carry messages
+            self.user_factors, self.item_factors = E["user"], E["item"]
+            yield loss
+
+    def new_network(self, graph: Graph, dtype: type[np.floating]) -> Network:
+        """At first, clicks pass their messages on unchanged, and other relations are silent."""
+        rng, f = np.random.default_rng(self.seed), self.factors
+        inputs = {t: rng.normal(0, 0.5, (n, f)).astype(dtype) for t, n in graph.nodes.items()}
+        network = Network(graph, inputs, widths=(f, f), learn_inputs=True)
+        for layer in (network.first, network.second):
+            for r, W in layer.W.items():
+                W[:] = np.eye(f) if r in ("click", REVERSES["click"]) else 0
+        return network
+
+    def cost(self, clicks: Clicks) -> Cost:
+        others = [matrix.nnz for matrix in (clicks.dislikes, clicks.follows) if matrix is not None]
+        edges, nodes = len(clicks) + sum(others), clicks.n_users + clicks.n_items
+        pairs = len(clicks) * (1 + self.negatives)
+        width = self.factors * np.dtype(float_type(clicks)).itemsize  # bytes a vector
+        step = width * (6e-10 * edges + 3e-9 * nodes * (1 + len(others)))
+        seconds = self.epochs * (self.parts * step + 6e-10 * width * pairs)
+        return Cost(seconds, 120 * edges + 40 * pairs + 16 * nodes * width)
