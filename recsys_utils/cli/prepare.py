@@ -38,7 +38,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--hold-out",
     "share",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    type=float,
     default=0.2,
     show_default=True,
     metavar="SHARE",

@@ -14,7 +14,7 @@ from recsys_utils.system.arrays import Indices, Mask
 
 def in_id_order(ids: Iterable[str]) -> pd.Index:
     """The distinct ids, shorter first, so that "2" precedes "10" whatever the file's order."""
-    return pd.Index(sorted(set(ids), key=lambda text: (len(text), text)), dtype=str)
+    return pd.Index(sorted(sorted(set(ids)), key=len), dtype=str)
 
 
 def binary_matrix(rows: Indices, columns: Indices, shape: tuple[int, int]) -> csr_matrix:
@@ -101,6 +101,11 @@ class Clicks:
 
 def _number(ids: Iterable[str]) -> tuple[Indices, pd.Index]:
     """Each id's position among the distinct ids, and those ids."""
-    codes, distinct = pd.factorize(pd.Series(ids))
-    ordered = in_id_order(distinct)
+    if isinstance(ids, pd.Categorical):  # as read from a file, and numbered already
+        codes, distinct = ids.codes, ids.categories
+    else:
+        codes, distinct = pd.factorize(pd.Series(ids))
+    used = np.zeros(len(distinct), bool)
+    used[codes] = True
+    ordered = in_id_order(distinct[used].tolist())
     return ordered.get_indexer(distinct).astype(np.int32)[codes], ordered

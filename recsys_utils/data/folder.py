@@ -123,7 +123,7 @@ def _is_left_over(path: Path, outdated: dict[str, str]) -> bool:
 
 def _read_test_users(path: Path, encoding: str, clicks: Clicks, notices: list[str]) -> list[str]:
     table = read_table(path, USERS, encoding, known=clicks.users)
-    users = pd.Index(table.columns["user"].unique().tolist(), dtype=str)
+    users = pd.Index(np.asarray(table.columns["user"]), dtype=str).unique()
     unknown = users[~users.isin(clicks.users)]
     as_items = users.isin(clicks.items).all()
     if len(unknown) == len(users):

@@ -41,8 +41,9 @@ def read_pairs(
 
 def pairs_of(table: Table, rows: Mask) -> Clicks:
     """The marked rows as a matrix of users by items, or by friends."""
+    users = table.columns["user"]
     targets = table.columns["item" if "item" in table.columns else "friend"]
-    return Clicks.from_ids(table.columns["user"][rows], targets[rows])
+    return Clicks.from_ids(users[rows], targets[rows])
 
 
 def values_of(table: Table, advice_if_negative: str | None = None) -> Floats:

@@ -27,6 +27,13 @@ class Recipe:
     split: str = "random"  # or "chronological", for each user; or "cutoff", one moment for all
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        least, most = self.min_rating, self.max_dislike
+        if most is not None and (most > 0 if least is None else most >= least):
+            raise UserError("--max-dislike needs a --min-rating above it, or a row could be both.")
+        if not 0 < self.share < 1:
+            raise UserError("--hold-out is a share between 0 and 1, such as 0.2.")
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -90,8 +97,6 @@ def _judge(table: Table, recipe: Recipe, notices: list[str]) -> tuple[Mask, Mask
     least, most = recipe.min_rating, recipe.max_dislike
     if "value" not in table.columns and (least, most) != (None, None):
         raise BadFile(table.path, "there is no rating column for --min-rating or --max-dislike.")
-    if most is not None and (most > 0 if least is None else most >= least):
-        raise UserError("--max-dislike needs a --min-rating above it, or a row could be both.")
     advice = (
         "Say which ratings are clicks with --min-rating" if (least, most) == (None, None) else None
     )

@@ -10,6 +10,7 @@ from recsys_utils.system.errors import UserError
 
 DATA_ENCODING = "--encoding, or encoding in course.toml"
 COMMENT = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)  # "#tag" is an id, "# tag" is not
+_PYTHON_NAMES = {"latin-1": "latin1", "utf-8-sig": "utf-8", "cp936": "gbk"}  # the web's differ
 
 
 class BadFile(UserError):
@@ -33,7 +34,7 @@ class WrongWidth(BadFile):
 
 def read_text(path: Path, encoding: str = "utf-8", setting: str = DATA_ENCODING) -> str:
     """The file's text, with "\\n" for every line end. A byte-order mark overrules `encoding`."""
-    codec = webencodings.lookup({"latin-1": "latin1"}.get(encoding.lower(), encoding))
+    codec = webencodings.lookup(_PYTHON_NAMES.get(encoding.lower(), encoding))
     if codec is None:
         raise UserError(f'No encoding is called "{encoding}". Try utf-8, gbk, big5 or latin-1.')
     try:

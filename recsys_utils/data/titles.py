@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from recsys_utils.data.cells import LINE_BREAK
 from recsys_utils.data.columns import TITLES
 from recsys_utils.data.spreadsheets import unguarded
 from recsys_utils.data.tables import read_table
@@ -13,7 +14,7 @@ from recsys_utils.data.text import BadFile, quoted
 def read_titles(path: Path, encoding: str) -> tuple[pd.DataFrame, list[str]]:
     """A `title` and `genres` for each item id in the file, and notices."""
     table = read_table(path, TITLES, encoding)
-    texts = {role: list(map(unguarded, column)) for role, column in table.columns.items()}
+    texts = {role: list(map(_tidy, column)) for role, column in table.columns.items()}
     texts.setdefault("genres", [""] * len(table.lines))
     rows = pd.DataFrame(texts, index=table.lines, dtype=str).drop_duplicates()
     if (again := rows[rows["item"].duplicated()]).size:
@@ -27,3 +28,7 @@ def titles_for(items: pd.Index, titles: pd.DataFrame) -> tuple[pd.DataFrame, int
     found = titles.reindex(items.rename("item"), fill_value="")
     untitled = found["title"] == ""
     return found.assign(title=found["title"].mask(untitled, items)), int(untitled.sum())
+
+
+def _tidy(cell: str) -> str:
+    return unguarded(cell).replace(LINE_BREAK, " ")

@@ -38,6 +38,7 @@ class Checker:
     def __init__(self, folder: DataFolder, k: int) -> None:
         clicks = folder.clicks
         self.k = k
+        self.headings: list[str] = []  # the first skipped in each file so far
         self.rows = {user: row for row, user in enumerate(folder.test_users)}
         self.columns = {item: column for column, item in enumerate(clicks.items.tolist())}
         self.reader = ResultReader(self.rows, self.columns)
@@ -49,10 +50,11 @@ class Checker:
     def check(self, path: Path, encoding: str = "utf-8") -> tuple[Indices, list[Problem]]:
         """A row of item columns for each test user, with NO_ITEM for each miss by the rule."""
         try:
-            entries = self.reader.read(path, encoding)
+            entries, headings = self.reader.read(path, encoding)
         except BadFile as error:
             nothing = np.full((len(self.rows), 1), NO_ITEM)
             return nothing, [Problem(error.line, UNREADABLE, error.cause.rstrip("."))]
+        self.headings += headings[:1]
         problems: list[Problem] = []
         judged = self._first_lines(entries, problems)
         lists = self._columns(judged)
@@ -66,9 +68,16 @@ class Checker:
             for row in np.flatnonzero(marked.any(axis=1)).tolist():
                 entry, places = judged[row], marked[row].nonzero()[0]
                 more = f" and {len(places) - 1} more are" if len(places) > 1 else " is"
-                message = f"item {quoted(entry.items[places[0]])}{more} {cause}"
+                item = entry.items[places[0]]
+                message = f"item {quoted(item)}{more} {cause}{_hint(item, self.columns)}"
                 problems.append(Problem(entry.line, kind, message))
         return lists, sorted(problems, key=lambda problem: problem.line or np.inf)
+
+    def notices(self) -> list[str]:
+        if not self.headings:
+            return []
+        files = counted(len(self.headings), "result file")
+        return [f"Skipped a title or header in {files}, such as {quoted(self.headings[0])}."]
 
     def _first_lines(self, entries: list[Entry], problems: list[Problem]) -> list[Entry]:
         """The entry that counts for each test user, in test.txt's order."""
@@ -76,7 +85,7 @@ class Checker:
         for entry in entries:
             line, user, items = entry
             if user not in self.rows:
-                kind, fault = "unknown user", "is not in test.txt"
+                kind, fault = "unknown user", f"is not in test.txt{_hint(user, self.rows)}"
             elif first.setdefault(user, entry) is not entry:
                 kind, fault = "repeated user", f"already has a list, on line {first[user].line}"
             elif len(items) > self.k:
@@ -99,6 +108,11 @@ class Checker:
         columns = map(self.columns.get, chain.from_iterable(places), repeat(_UNKNOWN))
         lists[np.arange(lists.shape[1]) < lengths[:, None]] = np.fromiter(columns, int)
         return lists
+
+
+def _hint(text: str, known: dict[str, int]) -> str:
+    decimal = text.endswith(".0") and text not in known and text[:-2] in known
+    return f". Ids are text: write {text[:-2]}, not a decimal" if decimal else ""
 
 
 def _repeats(lists: Indices) -> Mask:

@@ -50,7 +50,7 @@ def grade(
             notices.append(f"Ignored {ANSWERS}, made for another {TRAINING}.")
         found = {name: checker.check(Path(name), encoding)[1] for name in names}
         table = pd.DataFrame({"file": names, "problems": list(map(len, found.values()))})
-        return Grades(table, found, notices)
+        return Grades(table, found, notices + checker.notices())
 
     key = _read_key(folder, checker.seen, notices)
     judged = np.flatnonzero(key.getnnz(axis=1))
@@ -66,7 +66,7 @@ def grade(
     table.insert(0, "file", [*names, FLOOR])
     table["problems"] = [*map(len, problems.values()), 0]
     table = table.sort_values("ndcg", ascending=False, kind="stable", ignore_index=True)
-    return Grades(table, problems, notices, len(judged))
+    return Grades(table, problems, notices + checker.notices(), len(judged))
 
 
 def _read_key(folder: DataFolder, seen: csr_matrix, notices: list[str]) -> csr_matrix:

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from recsys_utils.data.columns import USERS, shape, why_not_an_id
+from recsys_utils.data.columns import USERS, is_number, shape, why_not_an_id
+from recsys_utils.data.layout import MOST_TITLE_LINES
 from recsys_utils.data.text import COMMENT, BadFile, quoted, read_text
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.files import write_whole
 
+SPACES = " \t\xa0\u3000"
 # What people put between ids, including a Chinese keyboard's marks and a printed Python list's.
-MARKS = ":;|\t \xa0\u3000，：；、[](){}【】（）\"'“”"
+MARKS = SPACES + ":;|，：；、[](){}【】（）\"'“”"
 
 
 class Entry(NamedTuple):
@@ -38,50 +40,59 @@ class ResultReader:
     """Reads lists however they were punctuated. A mark that occurs in the data's ids is kept."""
 
     def __init__(self, users: Iterable[str], items: Iterable[str]) -> None:
-        self.users = set(users)
+        self.users, self.items = set(users), set(items)
         self.user_shapes = set(map(shape, self.users))
-        in_users, in_items = set("".join(self.users)), set("".join(items))
+        in_users, in_items = set("".join(self.users)), set("".join(self.items))
         self.marks = [mark for mark in MARKS if mark not in in_users | in_items]
         # Such a mark may still end the user, as the colon does in `81: isbn:123,isbn:456`.
         ends = re.escape("".join(mark for mark in MARKS if mark in in_items - in_users))
         self.user_end = re.compile(f"^([{ends},]*[^{ends},\n]+)[{ends}]", re.M) if ends else None
 
-    def read(self, path: Path, encoding: str = "utf-8") -> list[Entry]:
-        """Every list in the file, without comments, and without any title or header above."""
-        text = read_text(path, encoding, "--result-encoding")
+    def read(self, path: Path, encoding: str = "utf-8") -> tuple[list[Entry], list[str]]:
+        """Every list in the file, and the titles or header that stand above them."""
+        original = text = read_text(path, encoding, "--result-encoding")
         if "#" in text:
             text = COMMENT.sub("", text)
         for mark in self.marks:
             text = text.replace(mark, ",")
         if self.user_end:
             text = self.user_end.sub(r"\1,", text)
-        padded = any(space in text for space in " \t\xa0\u3000")
+        padded = any(space in text for space in SPACES)
 
         entries: list[Entry] = []
-        layout = None
+        headings: list[str] = []
+        user_at = 0
         for number, line in enumerate(text.split("\n"), 1):
             cells = line.split(",")
             ids = list(filter(None, map(str.strip, cells) if padded else cells))
             if not ids:
                 continue
-            if not entries and self._is_heading(ids[0]):
-                layout = _header_layout(line, ids)
-                continue
-            if layout == "row numbers first" and len(ids) > 1:
-                del ids[0]
-            entries.append(Entry(number, ids.pop(-1 if layout == "user last" else 0), ids))
+            if not entries and len(headings) < MOST_TITLE_LINES and self._is_heading(ids):
+                headings.append(original.split("\n", number)[number - 1])
+                user_at = _user_position(headings[-1], ids)
+            elif user_at < 0:
+                entries.append(Entry(number, ids[-1], ids[:-1]))
+            else:
+                entries.append(Entry(number, ids[min(user_at, len(ids) - 1)], ids[user_at + 1 :]))
         if not entries:
             raise BadFile(path, "the file holds no lists. Each line should be `user: item,item`.")
-        return entries
+        return entries, headings
 
-    def _is_heading(self, first: str) -> bool:
-        if first in self.users:
+    def _is_heading(self, words: list[str]) -> bool:
+        """A line that starts with no test user, and is not just the list of an unknown one."""
+        if words[0] in self.users or is_number(words[0]):
             return False
-        return shape(first) not in self.user_shapes | {"number"} or bool(USERS.role_of(first))
+        if USERS.role_of(words[0]):
+            return True
+        items = sum(word in self.items for word in words[1:])
+        if shape(words[0]) in self.user_shapes:
+            return items == 0 and shape(words[0]) != "code"
+        return items < 2
 
 
-def _header_layout(line: str, names: list[str]) -> str | None:
-    """The two ways in which a table of lists may have its user elsewhere than first."""
-    if len(names) > 1 and USERS.role_of(names[0]):
-        return "row numbers first" if line.startswith(",") and line[1:2] != "," else None
-    return "user last" if len(names) == 2 and USERS.role_of(names[1]) else None
+def _user_position(header: str, names: list[str]) -> int:
+    """First, unless the header puts the user last, or after pandas's unnamed row numbers."""
+    if USERS.role_of(names[0]):
+        return 1 if re.match(r'("")?[,;\t]', header) else 0
+    lists_first = all(re.match("item|rec|物品|推荐", name.lower()) for name in names[:-1])
+    return -1 if lists_first and USERS.role_of(names[-1]) else 0

@@ -1,0 +1,296 @@
+"""Result files and `recsys score`, against cases worked by hand and against trec_eval."""
+
+import csv
+import subprocess
+import sys
+from math import log2
+from pathlib import Path
+
+import numpy as np
+import pytest
+import pytrec_eval
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recsys_utils.cli import main
+from recsys_utils.data import load_folder
+from recsys_utils.data.columns import why_not_an_id
+from recsys_utils.evaluation.checking import Checker
+from recsys_utils.evaluation.grading import FLOOR, grade
+from recsys_utils.evaluation.metrics import METRICS
+from recsys_utils.evaluation.results import ResultReader, write_result
+from recsys_utils.system.errors import UserError
+
+# By popularity the items run 10, 20, 30, 40, 50. User 9 and item 99 are unknown to training.
+FILES = {
+    "training.txt": "1 10\n2 10\n2 20\n3 10\n3 20\n3 30\n3 40\n3 50\n",
+    "test.txt": "1\n2\n9\n",
+    "answers.txt": "1 30\n1 99\n2 30\n2 50\n9 20\n",
+}
+CLEAN = "1: 30,20\n2: 40,50\n9: 10,30\n"
+SECOND = 1 / log2(3)
+CLEAN_SCORES = [(1 / 2 + 1 / 2 + 0) / 3, (1 / 2 + 1 / 2 + 0) / 3, 1 / 3]
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return folder
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    return write(tmp_path / "data", FILES)
+
+
+def graded(data, text, k=2):
+    path = write(data.parent, {"result.txt": text}) / "result.txt"
+    grades = grade([path], load_folder(data), k)
+    scores = grades.table.set_index("file").loc[str(path), METRICS].tolist()
+    return scores, [(problem.line, problem.kind) for problem in grades.problems[str(path)]]
+
+
+def score(files, *options):
+    write(Path(), files)
+    return CliRunner().invoke(main, ["score", *files, "--data", "data", "-k", "2", *options])
+
+
+def sheet():
+    with Path("grades.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_scores_worked_by_hand_count_what_training_never_saw(data):
+    assert graded(data, CLEAN) == (pytest.approx(CLEAN_SCORES), [])
+
+
+def test_the_floor_worked_by_hand(data):
+    floor = grade([], load_folder(data), k=2).table.set_index("file").loc[FLOOR]
+    ndcg = (SECOND / (1 + SECOND) + 1 / (1 + SECOND) + SECOND) / 3  # 20,30 and 30,40 and 10,20
+    assert floor[METRICS].tolist() == pytest.approx([1 / 2, (1 / 2 + 1 / 2 + 1) / 3, ndcg])
+
+
+@pytest.mark.parametrize("k", [5, 10])
+def test_scores_agree_with_trec_eval(tmp_path, k):
+    folder = load_folder(Path(__file__).parents[1] / "data")
+    key = {}
+    for line in (folder.path / "answers.txt").read_text().splitlines():
+        key.setdefault(line.split()[0], {})[line.split()[1]] = 1
+    clicks, rng = folder.clicks, np.random.default_rng(0)
+    lists = {}
+    for user in folder.test_users:
+        luck = rng.random(clicks.n_items) * clicks.item_degrees
+        luck[clicks.matrix[clicks.users.get_loc(user)].indices] = -1
+        lists[user] = clicks.items[np.argsort(-luck)[: rng.integers(1, 13)]].tolist()
+    write_result(tmp_path / "result.txt", lists)
+
+    run = {user: {item: -rank for rank, item in enumerate(own)} for user, own in lists.items()}
+    names = [f"P_{k}", f"recall_{k}", f"ndcg_cut_{k}"]
+    theirs = pytrec_eval.RelevanceEvaluator(key, set(names)).evaluate(run).values()
+    ours = grade([tmp_path / "result.txt"], folder, k).table.query("file != @FLOOR").iloc[0]
+    for metric, name in zip(METRICS, names, strict=True):
+        per_user = [scores[name] for scores in theirs]
+        assert ours[metric] == pytest.approx(np.mean(per_user), abs=1e-12)
+        normal_width = 2 * 1.96 * np.std(per_user) / len(per_user) ** 0.5
+        assert ours[f"{metric}_high"] - ours[f"{metric}_low"] == pytest.approx(normal_width, 0.1)
+    assert ours["vs_popularity"] == "worse"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1:30,20\n2 : 40, 50,\n\n9:\t10,30  ",
+        "9: 10,30\r2: 40,50\r1: 30,20",
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("utf-8-sig"),
+        "1：30，20\n2：\u300040、50\n9：10；30\n",
+        "1 30 20\n2\t40\t50\n9::10::30\n",
+        "1;30;20;;\n;;\n2;40;50;;\n9;10;30;;\n",
+        "1: [30, 20]\n2: ['40', '50']\n9: [10 30]\n",
+        '"USER","ITEMS"\n"1","30,20"\n"2","40,50"\n"9","10,30"\n',
+        "user,1,2\n1,30,20\n2,40,50\n9,10,30\n",
+        'items,user\n"30,20",1\n"40,50",2\n"10,30",9\n',
+        ',user,items\n0,1,"30,20"\n1,2,"40,50"\n2,9,"10,30"\n',
+        "Test users\n用户：物品\n# 1: 50,40\n" + CLEAN,
+        "Top 10 for each user\n" + CLEAN,
+    ],
+)
+def test_each_form_scores_like_the_clean_file(data, text):
+    assert graded(data, text) == (pytest.approx(CLEAN_SCORES), [])
+
+
+@pytest.mark.parametrize(
+    ("first_line", "problems", "ndcg_of_user"),
+    [
+        ("1: 10,30", [(1, "seen item")], SECOND),
+        ("1: 77,30", [(1, "unknown item")], SECOND),
+        ("1: 99,30", [(1, "unknown item")], SECOND),  # though the key holds 99
+        ("1: 30,30", [(1, "repeated item")], 1),
+        ("1: 30", [(1, "short list")], 1),
+        ("1:", [(1, "short list")], 0),
+        ("1: 20,40,30", [(1, "long list")], 0),
+        ("1: 20,40\n1: 30,20", [(2, "repeated user")], 0),
+        ("7: 30,20", [(1, "unknown user"), (None, "missing user")], 0),
+        ("ghost: 30,20\n1: 30,20", [(1, "unknown user")], 1),
+    ],
+)
+def test_each_problem_is_named_by_line_and_costs_its_place(
+    data, first_line, problems, ndcg_of_user
+):
+    scores, found = graded(data, CLEAN.replace("1: 30,20", first_line))
+    assert found == problems
+    assert scores[2] == pytest.approx((ndcg_of_user + SECOND) / (1 + SECOND) / 3)
+
+
+def test_a_list_is_not_short_when_nothing_is_left_to_recommend(data):
+    write(data, {"test.txt": "2\n3\n"})
+    assert graded(data, "2: 30,40,50\n3:\n", k=10) == (
+        [0.2, 1, pytest.approx(1.5 / (1 + SECOND))],
+        [],
+    )
+
+
+@pytest.fixture(scope="module")
+def shared_data(tmp_path_factory):
+    data = tmp_path_factory.mktemp("grading") / "data"
+    data.mkdir()
+    return write(data, FILES)
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.data())
+def test_no_problem_raises_a_score(shared_data, draw):
+    unseen = {"1": ["20", "30", "40", "50"], "2": ["30", "40", "50"], "9": ["10", "20", "30", "40"]}
+    lists = {user: draw.draw(st.permutations(items))[:3] for user, items in unseen.items()}
+
+    def text(lines):
+        return "".join(f"{user}: {','.join(items)}\n" for user, items in lines)
+
+    before, problems = graded(shared_data, text(lists.items()), k=3)
+    assert not problems
+    user, place = draw.draw(st.sampled_from("12")), draw.draw(st.integers(0, 2))
+    own, hits = lists[user], ["30", "50", "99"]
+    bad = draw.draw(st.sampled_from(["10", "77", "99", *own[:place]]))
+    others = [line for line in lists.items() if line[0] != user]
+    spoilt = [
+        [(user, [*own[:place], bad, *own[place:]])],
+        [(user, [*own[:place], bad, *own[place + 1 :]])],
+        [(user, own[:place])],
+        [(user, own + hits)],
+        [(user, own), (user, hits)],
+        [(user, own), ("3", hits)],
+        [],
+    ]
+    after, problems = graded(shared_data, text(others + draw.draw(st.sampled_from(spoilt))), k=3)
+    assert problems
+    assert all(now <= was + 1e-12 for now, was in zip(after, before, strict=True))
+
+
+def any_id(role):
+    texts = st.text("01a.#:;|[' 张，：、", min_size=1, max_size=5).map(str.strip)
+    return texts.filter(lambda text: text and not why_not_an_id(text, role))
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.dictionaries(any_id("user"), st.lists(any_id("item"), max_size=4), min_size=1))
+def test_written_lists_read_back(shared_data, lists):
+    write_result(path := shared_data.parent / "written.txt", lists)
+    entries, _ = ResultReader(lists, set().union(*lists.values())).read(path)
+    assert [(entry.user, entry.items) for entry in entries] == list(lists.items())
+
+
+def test_the_written_form_is_the_assignments(tmp_path):
+    write_result(tmp_path / "result.txt", {"81": ["118", "007"], "3": []})
+    assert (tmp_path / "result.txt").read_bytes() == b"81: 118,007\n3:\n"
+
+
+@pytest.mark.parametrize("lists", [{"a:b": ["1"]}, {"1": ["a,b"]}, {"1": [np.int64(3)]}])
+def test_ids_that_the_format_cannot_hold_are_refused(tmp_path, lists):
+    with pytest.raises(UserError):
+        write_result(tmp_path / "result.txt", lists)
+    assert not list(tmp_path.iterdir())
+
+
+def test_ids_written_as_decimals_get_a_hint(data):
+    path = write(data, {"result.txt": CLEAN.replace("20", "20.0")}) / "result.txt"
+    assert "write 20, not a decimal" in str(Checker(load_folder(data), 2).check(path)[1][0])
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"), [("7 10\n", "none of its users"), ("1 10\n2 10\n2 30\n", "another split")]
+)
+def test_a_key_to_other_data_is_refused(data, key, expected):
+    with pytest.raises(UserError, match=expected):
+        grade([], load_folder(write(data, {"answers.txt": key})))
+
+
+def test_key_clicks_that_no_list_could_earn_are_left_out_with_a_notice(data):
+    write(data, {"answers.txt": FILES["answers.txt"] + "1 10\n3 99\n"})
+    assert graded(data, CLEAN)[0] == pytest.approx(CLEAN_SCORES)
+    assert len(grade([], load_folder(data)).notices) == 2
+
+
+def test_broken_files_do_not_stop_the_others(data):
+    files = {"gbk.txt": "用户\n1: 30".encode("gbk"), "empty.txt": "", "good.txt": CLEAN}
+    result = score(files, "absent.txt", "data", "--csv", "grades.csv")
+    assert result.exit_code == 1
+    assert "--result-encoding" in result.output and FLOOR in result.output
+    assert [(row["rank"], row["file"]) for row in sheet()[:2]] == [
+        ("1", "good.txt"),
+        ("2", "gbk.txt"),
+    ]
+    assert [float(row["ndcg"]) for row in sheet()] == pytest.approx([1 / 3, 0, 0, 0, 0], abs=1e-6)
+    assert score({"gbk.txt": files["gbk.txt"]}, "--result-encoding", "gbk").exit_code == 0
+
+
+def test_names_stay_text_in_the_csv(data):
+    score({"=1+1.txt": CLEAN, "@张三, 2班.txt": CLEAN}, "--csv", "grades.csv")
+    assert Path("grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")  # so that Excel reads UTF-8
+    assert [row["file"] for row in sheet()] == ["'=1+1.txt", "'@张三, 2班.txt"]
+
+
+def test_problems_fail_the_command_only_when_strict_or_without_a_key(data):
+    faulty = {"a.txt": CLEAN.replace("30,20", "10,30")}
+    assert [score(faulty).exit_code, score(faulty, "--strict").exit_code] == [0, 1]
+    (data / "answers.txt").unlink()
+    result = score(faulty, "--csv", "grades.csv")
+    assert result.exit_code == 1
+    assert "seen item: line 1: item '10' is already clicked" in result.output
+    assert [(row["file"], row["ndcg"], row["problems"]) for row in sheet()] == [("a.txt", "", "1")]
+    assert score({"b.txt": CLEAN}).exit_code == 0
+
+
+def test_wildcards_are_filled_in_and_a_file_is_graded_once(data):
+    write(Path(), {"a.txt": CLEAN, "b[1].txt": CLEAN})
+    assert score({}, "*.txt", "b[1].txt", "--csv", "grades.csv").exit_code == 0
+    assert [row["file"] for row in sheet()] == ["a.txt", "b[1].txt"]
+
+
+@pytest.mark.parametrize("target", ["a.txt", "b.csv"])
+def test_the_csv_never_replaces_a_submission(data, target):
+    write(Path(), {"a.txt": CLEAN})
+    assert score({"b.csv": CLEAN}, "--csv", target).exit_code == 1
+    assert Path(target).read_text() == CLEAN
+
+
+def test_many_problems_are_summed_up_unless_all_are_asked_for(data):
+    files = {"a.txt": CLEAN + "".join(f"{user}: 10,20\n" for user in range(100, 600))}
+    assert len(score(files).output.splitlines()) < 15
+    assert score(files, "--all-problems").output.count("unknown user") == 500
+
+
+def test_scoring_imports_nothing_slow(data):
+    write(Path(), {"a.txt": CLEAN})
+    slow = {"scipy.stats", "sklearn", "implicit", "matplotlib"}
+    code = f"""
+import sys
+from recsys_utils.cli import main
+assert "numpy" not in sys.modules
+main(["score", "a.txt", "--data", "data"], standalone_mode=False)
+print({slow} & set(sys.modules))
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert run.stdout.endswith("set()\n")
