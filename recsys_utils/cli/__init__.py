@@ -4,7 +4,10 @@ from typing import Any
 
 import click
 
+from recsys_utils.cli.init import init
 from recsys_utils.cli.prepare import prepare
+from recsys_utils.cli.report import report
+from recsys_utils.cli.run import run
 from recsys_utils.cli.score import score
 from recsys_utils.system.errors import UserError
 
@@ -32,5 +35,8 @@ def main() -> None:
     """A hands-on course on recommender systems: run it, hand in its lists, grade them."""
 
 
+main.add_command(init)
 main.add_command(prepare)
+main.add_command(report)
+main.add_command(run)
 main.add_command(score)

@@ -1,0 +1,60 @@
+"""Small throw-away kits, for the tests of running, reporting and JupyterLab."""
+
+import shutil
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from recsys_utils.cli import main
+
+ROOT = Path(__file__).parents[1]
+PARAMETERS = "data = None\nout = None\nseed = None"
+
+
+class Kit:
+    """A kit's folder, with little data and only the lessons that a test writes."""
+
+    def __init__(self, root):
+        self.root = root
+        for name in ["data", "notebooks", "report"]:
+            (root / name).mkdir(parents=True)
+        (root / "course.toml").write_text("seed = 3\n")
+        self.write_data(root / "data")
+
+    @staticmethod
+    def write_data(folder, seed=0, users=12, items=15):
+        clicked = np.argwhere(np.random.default_rng(seed).random((users, items)) < 0.3)
+        folder.mkdir(exist_ok=True)
+        (folder / "training.txt").write_text("".join(f"{u} {i + 100} 1\n" for u, i in clicked))
+        (folder / "test.txt").write_text("".join(f"{u}\n" for u in np.unique(clicked[:, 0])))
+
+    def write_lesson(self, name, *sources, parameters=PARAMETERS):
+        cells = [nbformat.v4.new_code_cell(source) for source in [parameters, *sources]]
+        cells[0].metadata.tags = ["parameters"]
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Hi"), *cells])
+        path = self.root / "notebooks" / f"{name}.ipynb"
+        nbformat.write(notebook, path)
+        return path
+
+    def copy_report(self):
+        made = shutil.ignore_patterns("generated", "*.pdf")
+        shutil.copytree(ROOT / "report", self.root / "report", ignore=made, dirs_exist_ok=True)
+
+    def files(self):
+        paths = [path for path in self.root.rglob("*") if path.is_file()]
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
+
+    @staticmethod
+    def recsys(*arguments):
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def kit(tmp_path, monkeypatch):
+    """The working directory is the kit, whose path has all that trips tools up."""
+    made = Kit(tmp_path / "课程 {kit}")
+    monkeypatch.chdir(made.root)
+    return made
