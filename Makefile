@@ -1,0 +1,51 @@
+# Each target makes .venv if it is missing. To choose its Python: make course PYTHON=python3.13
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: course lab test refresh requirements
+
+# Run every lesson. Writes data/result.txt, report/report.pdf, images/ and executed/.
+course: .venv/requirements.txt
+	$(BIN)/recsys run
+
+# Open the first lesson. The file browser starts at the kit, so that course.toml is in reach.
+lab: .venv/requirements.txt
+	$(BIN)/jupyter lab --ServerApp.root_dir=. \
+		--LabApp.default_url=/lab/tree/notebooks/01_loading_data.ipynb $(LAB_OPTIONS)
+
+# nbval runs the lessons and compares their outputs. The report's tests then use their records.
+test: .venv/requirements-test.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	out=$$(mktemp -d) && trap 'rm -rf "$$out"' EXIT && \
+		RECSYS_OUT="$$out" $(BIN)/pytest --nbval --nbval-current-env notebooks tests
+
+# Store a fresh run's outputs in notebooks/, after a change to a lesson or to the library.
+refresh: course
+	$(BIN)/python -m recsys_utils.course.refresh
+
+# Pin pyproject.toml's dependencies for every platform. UPGRADE=--upgrade moves to the newest.
+COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet \
+	--no-header --no-annotate $(UPGRADE)
+requirements: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	grep == requirements.txt > .venv/course.pins; $(COMPILE) -o .venv/course.pins
+	grep == requirements-test.txt > .venv/test.pins; \
+		$(COMPILE) --extra test -c .venv/course.pins -o .venv/test.pins
+	{ echo "# The kit itself, and exact pins for Python 3.11 to 3.14. Made by: make requirements"; \
+		echo "-e ."; cat .venv/course.pins; } > requirements.txt
+	{ echo "# What the tests need as well. Made by: make requirements"; echo "-r requirements.txt"; \
+		grep -vxFf .venv/course.pins .venv/test.pins; } > requirements-test.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' || \
+		{ echo "The kit needs Python 3.11 to 3.14. Name one: make PYTHON=python3.13"; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
+
+# A copy in .venv marks a requirements file as installed.
+.venv/requirements.txt: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -r $< && cp $< $@
+
+.venv/requirements-test.txt: requirements-test.txt .venv/requirements.txt
+	$(BIN)/python -m pip install -r $< && cp $< $@
