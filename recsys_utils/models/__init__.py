@@ -1,9 +1,25 @@
 """Models: each fits clicks and scores items, and knows nothing of files, masking or metrics."""
 
 from recsys_utils.models.base import Model
+from recsys_utils.models.classic import ClassicMF
+from recsys_utils.models.ease import EASE
 from recsys_utils.models.floors import Popularity, Random
+from recsys_utils.models.ials import IALS
 from recsys_utils.models.implicit_models import ALS, BPR
 from recsys_utils.models.lightgcn import LightGCN
+from recsys_utils.models.mf import MF
 from recsys_utils.models.rgcn import RGCN
 
-__all__ = ["ALS", "BPR", "RGCN", "LightGCN", "Model", "Popularity", "Random"]
+__all__ = [
+    "ALS",
+    "BPR",
+    "EASE",
+    "IALS",
+    "MF",
+    "RGCN",
+    "ClassicMF",
+    "LightGCN",
+    "Model",
+    "Popularity",
+    "Random",
+]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from recsys_utils.data import Clicks
 from recsys_utils.models.base import Cost, FactorModel, float_type
 from recsys_utils.system.threads import blas
@@ -49,17 +51,23 @@ class ALS(FactorModel):
 
 @dataclass
 class BPR(FactorModel):
-    """Stochastic gradient descent that pushes each click above a sampled negative."""
+    """Stochastic gradient descent that pushes each click above a sampled negative.
+
+    `implicit` draws negatives by popularity, so its scores learn what a user likes *beyond* an
+    item's popularity. `popularity` times the log of the item's clicks puts that part back.
+    """
 
     name = "bpr"
     search = {
         "regularisation": (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1),
+        "popularity": (0, 0.25, 0.5, 0.75, 1),
         "rate": (0.003, 0.006, 0.01, 0.02, 0.05, 0.1),
         "factors": (16, 32, 64, 128),
     }
     factors: int = 64
-    regularisation: float = 0.01
+    regularisation: float = 0.02
     rate: float = 0.02
+    popularity: float = 0.75
     iterations: int = 100
     seed: int = 0
 
@@ -77,8 +85,9 @@ class BPR(FactorModel):
             num_threads=1,  # with more, the same seed gives different lists
         )
         library.fit(clicks.matrix, show_progress=False)
-        # The last column is the item's bias, matched by a 1 on the user's side.
         self.user_factors, self.item_factors = library.user_factors, library.item_factors
+        # The last column is the item's bias, matched by a 1 on the user's side.
+        self.item_factors[:, -1] += self.popularity * np.log1p(clicks.item_degrees)
         return self
 
     def cost(self, clicks: Clicks) -> Cost:

@@ -1,0 +1,72 @@
+"""Matrix factorisation exactly as the assignment specifies it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from recsys_utils.data import Clicks, NegativeSampler
+from recsys_utils.models.base import Cost, TrainedInEpochs
+from recsys_utils.models.mf import BLANK, CLICK, CROWD, Rows, descend
+from recsys_utils.models.optimisers import Momentum
+from recsys_utils.models.pairs import pair_scores
+from recsys_utils.system.arrays import Floats
+
+
+def classic_rows(clicks: Clicks, sampler: NegativeSampler, rng: np.random.Generator) -> Rows:
+    """Every click with target 5 and as many random blanks with target 1, shuffled."""
+    users, items = clicks.pairs()
+    blank_users, blank_items = sampler.sample_cells(len(clicks), rng)
+    rows = Rows(
+        np.concatenate([users, blank_users]),
+        np.concatenate([items, blank_items])[:, None],
+        np.repeat([CLICK, BLANK], [len(users), len(blank_users)])[:, None],
+    )
+    return rows.take(rng.permutation(len(rows.users)))
+
+
+@dataclass
+class ClassicMF(TrainedInEpochs):
+    """The assignment's recipe. `redraw` and `l2` are the two repairs that lesson 03 tries."""
+
+    name = "classic"
+    factors: int = 6
+    epochs: int = 50
+    batch_size: int = 10_000
+    rate: float = 50
+    momentum: float = 0.7
+    validation_share: float = 0  # of the rows, kept back to measure RMSE on
+    redraw: bool = False
+    l2: float = 0
+    seed: int = 0
+
+    def train(self, clicks: Clicks) -> Iterator[float]:
+        rng, sampler = np.random.default_rng(self.seed), NegativeSampler(clicks.matrix)
+        rows = classic_rows(clicks, sampler, rng)
+        cut = round(self.validation_share * len(rows.users))
+        self.validation, self.training = rows.take(slice(cut)), rows.take(slice(cut, None))
+        self.mean = self.training.targets.mean()
+        rows = self.training._replace(targets=self.training.targets - self.mean)
+
+        P = self.user_factors = rng.uniform(0, 0.1, (clicks.n_users, self.factors))
+        Q = self.item_factors = rng.uniform(0, 0.1, (clicks.n_items, self.factors))
+        optimiser = Momentum([P, Q], self.rate / self.batch_size, self.momentum)
+        # The recipe is followed to the letter, except on data so dense that it would diverge.
+        first_batch = rows.take(slice(self.batch_size))
+        dense = max(n.max() for n in first_batch.counts(len(P), len(Q))) > 3 * CROWD
+        for _ in range(self.epochs):
+            yield descend(optimiser, rows, self.batch_size, self.l2, steady=dense)
+            if self.redraw:
+                blanks = np.flatnonzero(self.training.targets == BLANK)
+                users, items = sampler.sample_cells(len(blanks), rng)
+                blanks = rng.permutation(blanks)  # the sampler returns users in order
+                rows.users[blanks], rows.items[blanks, 0] = users, items
+
+    def predict(self, rows: Rows) -> Floats:
+        """Predictions on the targets' scale."""
+        scores = pair_scores(self.user_factors, self.item_factors, rows.users, rows.items)
+        return np.clip(scores + self.mean, BLANK, CLICK)
+
+    def cost(self, clicks: Clicks) -> Cost:
+        seconds = self.epochs * len(clicks) * (3e-8 + 5e-9 * self.factors)
+        return Cost(seconds, 200 * len(clicks))

@@ -1,0 +1,18 @@
+"""Weighting users and items by how many clicks they have."""
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from recsys_utils.system.arrays import Floats, Indices
+
+
+def relative_degrees(degrees: Indices, power: float) -> Floats:
+    """`(degree / mean degree) ** power`, where no click counts as one."""
+    at_least_one = np.maximum(degrees, 1)
+    return (at_least_one / at_least_one.mean()) ** power
+
+
+def scaled(matrix: csr_matrix, rows: Floats, columns: Floats) -> csr_matrix:
+    """`diag(rows) @ matrix @ diag(columns)`."""
+    values = matrix.data * np.repeat(rows, np.diff(matrix.indptr)) * columns[matrix.indices]
+    return csr_matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -1,0 +1,107 @@
+"""Alternating least squares, written out, with an L2 weight that follows each row's degree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from recsys_utils.data import Clicks
+from recsys_utils.models.base import Cost, FactorModel, float_type
+from recsys_utils.models.degrees import relative_degrees
+from recsys_utils.models.pairs import pair_scores
+from recsys_utils.system.arrays import Floats
+from recsys_utils.system.progress import progress
+from recsys_utils.system.threads import blocks, in_parallel
+
+ROWS_AT_ONCE = 2048
+
+
+def solve_rows(
+    X: csr_matrix, P: Floats, Q: Floats, gram: Floats, alpha: float, l2: Floats, steps: int
+) -> Floats:
+    """Improve every p_u towards (QᵀQ + alpha Σ q_i q_iᵀ + l2_u I) p_u = (1 + alpha) Σ q_i."""
+    users, items = X.nonzero()
+
+    def times_A(V: Floats) -> Floats:
+        clicked = pair_scores(V, Q, users, items[:, None]).ravel()
+        return V @ gram + alpha * (csr_matrix((clicked, items, X.indptr), X.shape) @ Q) + l2 * V
+
+    return conjugate_gradient(times_A, (1 + alpha) * (X @ Q), P, steps)
+
+
+def conjugate_gradient(
+    times_A: Callable[[Floats], Floats], b: Floats, start: Floats, steps: int
+) -> Floats:
+    """A few steps towards A x = b. Each row is a system of its own, and all move together."""
+    tiny = np.finfo(b.dtype).tiny  # a row that is already solved would divide 0 by 0
+    x, residual = start.copy(), b - times_A(start)
+    direction, size = residual.copy(), _row_dots(residual, residual)
+    for _ in range(steps):
+        pushed = times_A(direction)
+        length = size / (_row_dots(direction, pushed) + tiny)
+        x += length * direction
+        residual -= length * pushed
+        size, previous = _row_dots(residual, residual), size
+        direction = residual + size / (previous + tiny) * direction
+    return x
+
+
+def _row_dots(A: Floats, B: Floats) -> Floats:
+    return np.einsum("rf,rf->r", A, B)[:, None]
+
+
+@dataclass
+class IALS(FactorModel):
+    """With `scaling=0` this is `ALS`. Above that, busy users and items are held back more."""
+
+    name = "ials"
+    search = {
+        "l2": (1, 2, 4, 7, 10, 14, 20, 28, 40, 56, 80, 120, 200, 400, 800),
+        "alpha": (0.5, 1, 2, 3, 5, 8, 12, 20, 32, 64),
+        "scaling": (0, 0.15, 0.3, 0.5, 0.7, 1),
+        "factors": (8, 16, 32, 64, 128),
+    }
+    factors: int = 64
+    l2: float = 28
+    alpha: float = 3
+    scaling: float = 0.3
+    sweeps: int = 6
+    steps: int = 3
+    seed: int = 0
+
+    def fit(self, clicks: Clicks) -> Self:
+        self.check_memory(clicks)
+        rng, dtype = np.random.default_rng(self.seed), float_type(clicks)
+        X = clicks.matrix.astype(dtype)
+        P = np.zeros((clicks.n_users, self.factors), dtype)
+        Q = rng.normal(0, 0.1, (clicks.n_items, self.factors)).astype(dtype)
+        update_users, update_items = self._updater(X), self._updater(X.T.tocsr())
+        for _ in progress(range(self.sweeps), f"Fitting {self.name}"):
+            P = update_users(P, Q)
+            Q = update_items(Q, P)
+        self.user_factors, self.item_factors = P, Q
+        return self
+
+    def _updater(self, X: csr_matrix) -> Callable[[Floats, Floats], Floats]:
+        """Half a sweep over the rows of `X`. Rows are independent, so the cores share them."""
+        l2 = (self.l2 * relative_degrees(X.getnnz(axis=1), self.scaling)).astype(X.dtype)[:, None]
+        pieces = [(rows, X[rows]) for rows in blocks(X.shape[0], ROWS_AT_ONCE)]
+
+        def update(P: Floats, Q: Floats) -> Floats:
+            gram = Q.T @ Q
+
+            def solve(piece: tuple[slice, csr_matrix]) -> Floats:
+                rows, part = piece
+                return solve_rows(part, P[rows], Q, gram, self.alpha, l2[rows], self.steps)
+
+            return np.vstack(in_parallel(solve, pieces))
+
+        return update
+
+    def cost(self, clicks: Clicks) -> Cost:
+        rows = clicks.n_users + clicks.n_items
+        product = self.factors * (2e-9 * len(clicks) + 5e-9 * rows)
+        seconds = self.sweeps * (self.steps + 1) * product
+        return Cost(seconds, 48 * len(clicks) + 24 * rows * self.factors)
