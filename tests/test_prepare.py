@@ -199,4 +199,5 @@ def test_the_encoding_comes_from_course_toml_unless_given(tmp_path, monkeypatch)
     (tmp_path / "course.toml").write_text('encoding = "gbk"')
     assert CliRunner().invoke(main, [*command, "--encoding", "utf-8"]).exit_code == 1
     assert CliRunner().invoke(main, command).exit_code == 0
-    assert load_folder(tmp_path / "out").test_users == ["张三"]
+    for setting in ("utf-8", "gbk"):
+        assert load_folder(tmp_path / "out", setting).test_users == ["张三"]

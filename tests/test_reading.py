@@ -2,6 +2,7 @@
 
 import uuid
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -86,6 +87,7 @@ NOTICED = {
     "unknown header": ("wer,was,wie\n" + rows("{u},{i},1"), "line 1 ('wer,was,wie')"),
     "unknown header of two": ("wer was\n" + rows("{u} {i}"), "line 1"),
     "the format as a header": ("user item 1\n" + CLEAN, "line 1"),
+    "pandas's header": ("0,1,2\n" + rows("{u},{i},1"), "line 1"),
     "title": ("Clicks, spring term\n" + CLEAN, "line 1"),
     "title of three words": ("Clicks of 2024\n" + CLEAN, "line 1"),
     "title and header": ("User and item clicks\n\nitem user\n" + rows("{i} {u}"), "line 1"),
@@ -113,6 +115,7 @@ BROKEN = {
     "empty id": (rows("{u},{i},1") + "4,,1\n", "line 6: column 2 is empty"),
     "one column": ("1\n2\n", "line 1: 1 column"),
     "five unnamed columns": (rows("{u},{i},3,4,5"), "line 1: 5 columns.*Name the columns"),
+    "row numbers": (rows("{u},7,{i},1", enumerate(range(20))), "line 1: .* row numbers"),
     "two user columns": ("user,uid,item\n1,2,3\n", "line 1: both 'user' and 'uid'"),
     "half-known header": ("movie,who,stars\n1,2,3\n", "line 1: the columns are unclear"),
     "no item column": ("user,rating\n1,2\n", "line 1: the columns are unclear"),
@@ -169,9 +172,15 @@ def test_ids_come_back_as_written(saved, separator, value):
 
 
 def test_long_ids_far_down_a_file_of_short_ones_are_not_cut(saved):
-    late = [("12345678", "电影一"), ("123456789", "电影二")]
+    late = [("12345678", "电影一"), ("123456789", "电影二"), ("9" * 70, "9" * 16)]
     clicks, _ = read_pairs(saved(CLEAN * 100 + rows("{u} {i} 1", late)), "utf-8")
     assert ids_of(clicks) == {*PAIRS, *late}
+
+
+def test_long_ids_whose_hashes_collide_stay_apart(saved, monkeypatch):
+    monkeypatch.setattr(pd.util, "hash_array", lambda keys: keys * 0)
+    pairs = [("aaaaaaaa1", "1"), ("bbbbbbbb1", "2")]
+    assert ids_of(read_pairs(saved(rows("{u} {i} 1", pairs)), "utf-8")[0]) == set(pairs)
 
 
 def test_ids_saved_as_decimals_stay_apart_with_a_notice(saved):

@@ -33,7 +33,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     default=1,
     show_default=True,
     metavar="N",
-    help="Keep only users and items with N clicks among those kept.",
+    help="Drop users and items until all that remain have N clicks.",
 )
 @click.option(
     "--hold-out",
@@ -81,7 +81,7 @@ def prepare(
     require_empty(out)  # before the slow part
     recipe = Recipe(min_rating, max_dislike, min_clicks, share, split, seed)
     assignment = make_assignment(log, recipe, titles, encoding)
-    handout = publish(assignment, out)
+    handout = publish(assignment, out, encoding)
 
     for notice in assignment.notices:
         click.echo(f"Note: {notice}", err=True)
@@ -94,7 +94,5 @@ def prepare(
     )
     if new_users := len(key.users.difference(training.users)):
         click.echo(f"Training has no clicks for {new_users:,} of the test users.")
-    if encoding.lower() not in ("utf-8", "utf8"):
-        click.echo(f"The new files are UTF-8, not {encoding}: read them with --encoding utf-8.")
     click.echo(f"Give to students:  {out / HANDOUT} ({', '.join(handout)})")
     click.echo(f"Keep to yourself:  {out / 'answers.txt'} (the key), manifest.json and the log")

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from recsys_utils.data.layout import Layout
-from recsys_utils.data.rows import SPACES, split
+from recsys_utils.data.rows import SPACES, column_of, split
 from recsys_utils.data.text import BadFile, counted, quoted
 from recsys_utils.system.arrays import Indices, Mask
 
-# Fields read as bytes need no Python object each, which makes reading over twice as fast.
-SHORT, FILLED_OR_NOT = "S8", "S1"
+# Fields are read as a fixed number of bytes, not as a Python object each: over twice as fast.
+MOST_BYTES = 64
 LINE_BREAK = "\v"  # stands for one inside a quoted field
 
 
@@ -43,10 +43,12 @@ def _parse(path: Path, body: bytes, layout: Layout, wanted: Collection[int]) -> 
     """Every column as an array, with some to spare for rows that run over."""
     most = max(row.text.count(layout.separator) + 1 for row in layout.sample)
     n_columns = 1 + (layout.width if layout.separator == SPACES else max(layout.width, most))
-    types = {at: SHORT if at in wanted else FILLED_OR_NOT for at in range(n_columns)}
-    long = {at for row in layout.sample for at, cell in enumerate(row.fields) if len(cell) > 7}
+    sizes = dict.fromkeys(range(n_columns), 1)  # one byte tells a filled cell from an empty one
+    for at in wanted:
+        longest = max((len(cell.encode()) for cell in column_of(layout.sample, at)), default=0)
+        sizes[at] = 8 * (longest // 8 + 1)
     while True:
-        types |= dict.fromkeys(long.intersection(wanted), "object")
+        types = {at: f"S{size}" if size <= MOST_BYTES else "object" for at, size in sizes.items()}
         try:
             frame = pd.read_csv(
                 io.BytesIO(body),
@@ -60,21 +62,35 @@ def _parse(path: Path, body: bytes, layout: Layout, wanted: Collection[int]) -> 
         except pd.errors.ParserError as error:
             raise _first_bad_line(path, _join_quoted_lines(path, body, layout), layout) from error
         cells = {at: frame[at].to_numpy() for at in frame}
-        long = {at for at in wanted if types[at] == SHORT and cells[at].view("u1")[7::8].any()}
-        if not long:  # else a field filled all eight bytes, and may have been cut
+        full = [at for at in wanted if _fills_last_byte(cells[at])]
+        if not full:
             return cells
+        sizes |= {at: 2 * sizes[at] for at in full}  # a field may have been cut, so read again
+
+
+def _fills_last_byte(cells: Indices) -> bool:
+    return cells.dtype != object and bool(cells.view((np.uint8, cells.itemsize))[:, -1].any())
 
 
 def _distinct(cells: Indices) -> pd.Categorical:
-    # A hash table that starts small stays in the processor's cache.
-    if cells.dtype == object:
-        codes, texts = pd.factorize(cells, size_hint=1000)
-    else:
-        codes, numbers = pd.factorize(cells.view(np.uint64), size_hint=1000)
-        texts = [text.decode() for text in numbers.view(SHORT).tolist()]
+    codes, texts = pd.factorize(cells) if cells.dtype == object else _factorize_bytes(cells)
     merged, stripped = pd.factorize(np.array([text.strip() for text in texts], object))
     categories = pd.Index(stripped, dtype=object)
     return pd.Categorical.from_codes(merged.astype(np.int32)[codes], categories, validate=False)
+
+
+def _factorize_bytes(cells: Indices) -> tuple[Indices, list[str]]:
+    """`pd.factorize` is quick on numbers, so each field is folded into one."""
+    words = cells.view(np.uint64).reshape(len(cells), -1)
+    keys = words[:, 0]
+    for word in words.T[1:]:
+        keys = pd.util.hash_array(keys) ^ word
+    codes, distinct_keys = pd.factorize(keys, size_hint=1000)  # a small table stays in the cache
+    distinct = np.empty(len(distinct_keys), cells.dtype)
+    distinct[codes] = cells
+    if words.shape[1] > 1 and (distinct[codes] != cells).any():  # two fields fold alike
+        distinct, codes = np.unique(cells, return_inverse=True)
+    return codes, [text.decode() for text in distinct.tolist()]
 
 
 def _join_quoted_lines(path: Path, body: bytes, layout: Layout) -> bytes:

@@ -91,6 +91,8 @@ def _alike(row: Row, other: Row) -> bool:
 def _is_heading(row: Row, below: list[Row], kind: Kind, known: Collection[str]) -> bool:
     """Whether a line that names no columns we know is too unlike the rest to be data."""
     first = row.fields[0]
+    if row.fields == ["0", "1", "2"] and set(column_of(below, 2)) == {"1"}:
+        return True  # pandas's header for columns without names
     if not below or is_number(first) or first in known or first in column_of(below, 0):
         return False
     below = below[min(len(below) // 2, MOST_TITLE_LINES) :]  # more headings may follow
@@ -147,7 +149,18 @@ def _by_order(path: Path, data: list[Row], kind: Kind) -> dict[str, int]:
         )
     if "time" in roles and width > 2 and all(map(is_time, column_of(data, 2))):
         roles[2:] = ["time", "value"]
+    elif "value" in roles and _starts_with_row_numbers(data):
+        cause = (
+            "the first column looks like row numbers. Remove it, or name the columns in a header."
+        )
+        raise BadFile(path, cause, data[0].line)
     return {role: position for position, role in enumerate(roles[:width])}
+
+
+def _starts_with_row_numbers(data: list[Row]) -> bool:
+    """The first column counts up, and the third varies too much to be a rating."""
+    counting = ([str(start + row) for row in range(len(data))] for start in (0, 1))
+    return column_of(data, 0) in counting and len(set(column_of(data, 2))) > 10
 
 
 def _check_order(

@@ -12,6 +12,7 @@ from recsys_utils.data.folder import ANSWERS, DISLIKES, ITEMS, TEST, TRAINING
 from recsys_utils.data.manifest import MANIFEST, manifest_text
 from recsys_utils.data.prepare import Assignment
 from recsys_utils.data.spreadsheets import spreadsheet_text
+from recsys_utils.data.text import marked_as_utf8
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.files import write_whole
 
@@ -24,8 +25,11 @@ def require_empty(out: Path) -> None:
         raise UserError(f"{out} already exists, and nothing is overwritten. Name a new folder.")
 
 
-def publish(assignment: Assignment, out: Path) -> list[str]:
-    """Write the folder, and return the names of the files that students get."""
+def publish(assignment: Assignment, out: Path, encoding: str = "utf-8") -> list[str]:
+    """Write the folder, and return the names of the files that students get.
+
+    The files are UTF-8. Where the user's `encoding` setting is another, a mark overrules it.
+    """
     handout = {
         TRAINING: pairs_text(assignment.training),
         TEST: "".join(f"{user}\n" for user in assignment.key.users),
@@ -42,6 +46,9 @@ def publish(assignment: Assignment, out: Path) -> list[str]:
     }
     manifest = manifest_text({name: it for name, it in contents.items() if it is not None})
     private = {ANSWERS: pairs_text(assignment.key), MANIFEST: manifest}
+    if encoding.lower() not in ("utf-8", "utf8"):
+        handout = {name: marked_as_utf8(text) for name, text in handout.items()}
+        private[ANSWERS] = marked_as_utf8(private[ANSWERS])
     _write_folder(out, {**handout, **private, HANDOUT: _zipped(handout)})
     return list(handout)
 

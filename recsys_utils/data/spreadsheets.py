@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from recsys_utils.data.text import marked_as_utf8
+
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -12,7 +14,7 @@ def spreadsheet_text(table: pd.DataFrame) -> str:
     """The table as CSV in which all text stays text."""
     guarded = table.map(lambda cell: f"'{cell}" if _is_formula(cell) else cell)
     text = guarded.to_csv(index=False, lineterminator="\n", float_format="%.6f")
-    return text if text.isascii() else "\ufeff" + text  # without the mark, Excel garbles Chinese
+    return marked_as_utf8(text)  # or Excel garbles Chinese
 
 
 def unguarded(cell: str) -> str:

@@ -60,6 +60,11 @@ def read_text(path: Path, encoding: str = "utf-8", setting: str = DATA_ENCODING)
     return text.replace("\ufeff", "")  # files joined end to end keep each one's mark
 
 
+def marked_as_utf8(text: str) -> str:
+    """Add a byte-order mark to text that a reader expecting another encoding would garble."""
+    return text if text.isascii() or text.startswith("\ufeff") else "\ufeff" + text
+
+
 def counted(count: SupportsInt, noun: str) -> str:
     """Such as "1 row" or "2,500 rows"."""
     return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
