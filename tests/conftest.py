@@ -11,6 +11,17 @@ from click.testing import CliRunner
 from recsys_utils.cli import main
 
 ROOT = Path(__file__).parents[1]
+LESSONS = [
+    "01_loading_data",
+    "02_negative_sampling",
+    "03_matrix_factorization",
+    "04_evaluation",
+    "05_als_bpr_baselines",
+    "06_link_prediction",
+    "07_graph_recommenders",
+    "08_tuning_and_blending",
+    "09_submission",
+]
 PARAMETERS = "data = None\nout = None\nseed = None"
 
 

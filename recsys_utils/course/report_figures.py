@@ -40,15 +40,15 @@ class Labels:
         return translation or label
 
     def find(self, label: str) -> str | None:
-        """Look up the whole label, then with {} for each number, then each part between commas."""
+        """Look up the whole label, then with {} for each number, then each side of a comma."""
         if label in self.words:
             return self.words[label]
         if pattern := self.words.get(NUMBER.sub("{}", label)):
             return pattern.format(*NUMBER.findall(label))
         if ", " in label:
-            parts = [self.find(part) for part in label.split(", ")]
-            comma = "，" if self.language == "zh" else ", "
-            return None if None in parts else comma.join(map(str, parts))
+            parts = [self.find(part) for part in label.split(", ", 1)]
+            bracketed = "{}（{}）" if self.language == "zh" else "{} ({})"
+            return None if None in parts else bracketed.format(*parts)
         return label if self.language == "en" or not re.search("[a-z]{2}", label) else None
 
 

@@ -1,0 +1,98 @@
+#import "../template.typ": *
+#let tuned = lesson("08")
+#let board = tuned.leaderboard
+#let final = lesson("09")
+
+== #t[Three more models, and a blend][另外三个模型与模型融合]
+
+#t[
+  iALS minimises @eq-als with an L2 weight that grows with each user's and item's degree @ials.
+  The spectral model, after GF-CF @shen, filters a user's clicks through the normalised click graph, and
+  needs no training loop. EASE @steck predicts each item's column of $X$ from all the other columns. Its
+  weights have a closed form (@lst-ease):
+][iALS 同样最小化@eq-als，但 L2 权重随用户和物品的度数增大 @ials。谱滤波模型借鉴 GF-CF @shen，在归一化的点击图上对用户的点击做滤波，不需要迭代训练。EASE @steck 用 $X$ 的其他各列预测每个物品所在的列，其权重有闭式解（@lst-ease）：]
+$ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
+  G = (X^top X + lambda I)^(-1), wide B_(i j) = -G_(i j) / G_(j j) quad (i != j). $
+#t[
+  A blend standardises each model's scores for each user, and adds them up.
+][模型融合则先对每位用户把各模型的得分标准化，再把它们相加。]
+
+#listing(
+  "models.ease.item_weights",
+  caption: t[EASE. `Z` is $X$ rescaled so that $lambda$ becomes 1, with weights for busy users and popular items.][EASE。`Z` 是缩放后的 $X$：$lambda$ 被化为 1，并对活跃用户和热门物品做了加权。],
+) <lst-ease>
+
+== #t[The leaderboard][总排行榜]
+
+#t[
+  @tab-board and @fig-board rank the models on the same held-out clicks. #standing(board)
+  #sampled(tuned)
+][@tab-board 和@fig-board 给出了各模型在同一批留出点击上的排名。#standing(board)#sampled(tuned)]
+
+#comparison(board, caption: t[The final leaderboard.][总排行榜。]) <tab-board>
+
+#chart("08", "leaderboard", caption: t[The leaderboard, with 95% intervals.][总排行榜及 95% 置信区间。]) <fig-board>
+
+#t[
+  One search routine tunes the models, on validation clicks (@tab-tuned). A winner's validation score
+  tends to flatter it, because it won on those very clicks: in our experiment the winner scored
+  #num(tuned.optimism.validation) where it was chosen, and #num(tuned.optimism.fresh) on fresh clicks.
+  Accuracy is also not all that matters. _Coverage_ is the share of the catalogue that appears in
+  someone's list, and _popularity bias_ is the share of users who clicked a listed item, on average.
+  The lists of #name(board.keys().first()) cover #percent(board.values().first().coverage) of the items.
+][各模型都用同一个搜索程序在验证集上调参（@tab-tuned）。胜出者正是凭这批验证点击胜出的，所以它的验证得分往往偏高：在我们的实验中，胜出者在用于选择的点击上得 #num(tuned.optimism.validation)，在新的点击上得 #num(tuned.optimism.fresh)。准确性之外还有别的考量：*覆盖率*是至少出现在一个列表中的物品所占的比例，*流行度偏差*是列表中的物品平均被多大比例的用户点击过。#name(board.keys().first()) 的列表覆盖了 #percent(board.values().first().coverage) 的物品。]
+
+#sheet(
+  ([], t[Coverage][覆盖率], t[Pop. bias][流行度偏差], t[Trials][试验次数], t[Parameters][参数]),
+  board.pairs().map(((label, row)) => (
+    name(label),
+    percent(row.coverage),
+    percent(row.popularity_bias),
+    if row.trials in (none, 0) [–] else { count(row.trials) },
+    settings(tuned.settings.at(label, default: (:))),
+  )),
+  columns: (auto, auto, auto, auto, 1fr),
+  align: (left, right, right, right, left),
+  caption: t[What the lists hold, and how each model was tuned.][各模型列表的覆盖率、流行度偏差与调参结果。],
+) <tab-tuned>
+
+== #t[The submitted lists][提交的结果]
+
+#let members = final.members.pairs().map(((label, values)) => {
+  name(label) + if values != (:) { t[ (#settings(values))][（#settings(values)）] }
+})
+#t[
+  The model that writes `result.txt` is chosen afresh, on validation splits of all the clicks
+  (@tab-candidates), and then refitted to all of them. It is
+  #if final.chosen == "blend" [a blend of ]#members.join(", ", last: " and ").
+  #standing(final.candidates)
+  #if final.left_out != () [At this size of data, we left out #names(final.left_out) to save time or memory.]
+][生成 `result.txt` 的模型在全部点击的验证划分上重新选择（@tab-candidates），再用全部点击重新训练。最终选用的是 #members.join("、", last: "和 ")#if final.chosen == "blend" [的融合]。#standing(final.candidates)#if final.left_out != () [在这一数据规模下，为节省时间或内存，没有尝试 #names(final.left_out)。]]
+
+#comparison(final.candidates, caption: t[The candidates, on validation clicks.][候选模型在验证集上的表现。]) <tab-candidates>
+
+#t[
+  The file has a line for each of the #count(final.test_users) test users.
+  #if final.cold_users > 0 [
+    #count(final.cold_users) of them #if final.cold_users == 1 [has] else [have] no click to learn from,
+    and #if final.cold_users == 1 [gets] else [get] the most popular items.
+  ]
+  It begins:
+][文件中 #count(final.test_users) 位测试用户各占一行。#if final.cold_users > 0 [其中 #count(final.cold_users) 位没有任何点击记录，我们为其推荐最热门的物品。]文件开头如下：]
+
+#block(fill: tint, inset: 7pt, width: 100%, {
+  set par(justify: false)
+  show ",": "," + sym.zws  // long ids may wrap
+  raw(final.sample_lines.join("\n"), block: true)
+})
+
+#if final.key == none {
+  t[We have no key for this data, so the file's own score is unknown, and the figures above are our only estimate.][这份数据没有标准答案，因此无法得知该文件的实际得分，只能以上面的结果作为估计。]
+} else {
+  let key = final.key
+  t[
+    The key played no part in any choice. Against it, the file has a Precision\@10 of #num(key.precision),
+    a Recall\@10 of #num(key.recall) and an NDCG\@10 of #num(key.ndcg). The most popular items reach
+    #num(key.popularity_precision), #num(key.popularity_recall) and #num(key.popularity_ndcg).
+  ][标准答案没有参与任何选择。对照标准答案，该文件的 Precision\@10 为 #num(key.precision)，Recall\@10 为 #num(key.recall)，NDCG\@10 为 #num(key.ndcg)；只推荐热门物品时，三者分别为 #num(key.popularity_precision)、#num(key.popularity_recall) 和 #num(key.popularity_ndcg)。]
+}

@@ -1,0 +1,277 @@
+"""The report says what the records say, in both languages, or says why it cannot."""
+
+import os
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from conftest import LESSONS, ROOT
+from example_records import compared, example_figures, example_values, table
+from pypdf import PdfReader
+
+from recsys_utils.course import charts, figures, report
+from recsys_utils.course.records import Record, Run, load_record, record_path, save_record
+from recsys_utils.course.report_figures import Labels, redraw
+from recsys_utils.data import load_folder
+from recsys_utils.system.errors import UserError
+
+BLANK = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+
+
+class Paper:
+    """A kit whose lessons have all been run."""
+
+    def __init__(self, kit):
+        self.kit, self.values, self.figures = kit, example_values(), example_figures()
+        self.run = Run(load_folder("data").fingerprint, 3, str(kit.root / "data"), ["data", 3])
+        kit.copy_report()
+        for name in LESSONS:
+            kit.write_lesson(name)
+        self.record(*self.values)
+
+    def record(self, *lessons, **changes):
+        """Save these lessons' records, as the newest."""
+        for path in Path("report/generated").glob("*"):
+            os.utime(path, (0, 0))
+        for number in lessons:
+            run = replace(self.run, **changes)
+            record = Record(run, self.values[number], self.figures.get(number, {}))
+            save_record(record_path(self.kit.root, number), record)
+
+    def text(self, *options):
+        """The report's text without white space, which depends on where the lines break."""
+        result = self.kit.recsys("report", *options)
+        assert result.exit_code == 0, result.output
+        self.notices = result.output.splitlines()[:-1]
+        self.pages = [
+            squeezed(page.extract_text()) for page in PdfReader("report/report.pdf").pages
+        ]
+        return "".join(self.pages)
+
+    def error(self):
+        result = self.kit.recsys("report")
+        assert result.exit_code == 1
+        assert len(result.stderr.splitlines()) == 1
+        return result.stderr
+
+
+def squeezed(text):
+    return re.sub(r"[\s\u00ad\u200b-]", "", text)
+
+
+def says(text, *phrases):
+    assert [phrase for phrase in phrases if squeezed(phrase) not in text] == []
+
+
+def write(path, text):
+    Path(path).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
+def drawn_paper(kit):
+    return Paper(kit)
+
+
+@pytest.fixture
+def paper(drawn_paper, monkeypatch):
+    """Drawing takes most of the time, and most tests read only the text."""
+    monkeypatch.setattr(report, "redraw", lambda *arguments: BLANK)
+    return drawn_paper
+
+
+@pytest.fixture
+def real_records():
+    out = Path(os.environ.get("RECSYS_OUT", ""))
+    if not out.name:
+        pytest.skip("needs the records that `make test` has the lessons write to RECSYS_OUT")
+    return {number: load_record(record_path(out, number)) for number in example_values()}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_real_records_compile_with_every_label_translated(real_records, kit, language):
+    paper = Paper(kit)
+    for number, record in real_records.items():
+        paper.values[number], paper.figures[number] = record.values, record.figures
+    paper.record(*real_records)
+    best = real_records["08"].values["leaderboard"].ndcg.max()
+    says(paper.text("--lang", language), f"{best:.3f}")
+    assert paper.notices == []
+
+
+def test_the_examples_have_the_shape_of_the_real_records(real_records):
+    for number, values in example_values().items():
+        real = real_records[number]
+        assert example_figures().get(number, {}).keys() <= real.figures.keys()
+        for name, value in values.items():
+            if isinstance(value, pd.DataFrame):
+                assert set(value) <= set(real.values[name]), name
+            else:
+                assert isinstance(real.values[name], type(value)), name
+
+
+def test_numbers_verdicts_and_listings_come_from_the_run(paper):
+    text = paper.text()
+    says(
+        text,
+        "Its 1,234,567 clicks fill 1.23% of the cells",
+        "iALS has the highest NDCG@10, 0.300, against 0.100",
+        "though it cannot be told apart from EASE",
+        "EASE is tied with it; MF and popularity are measurably worse",
+        "The reference, classic MF, has an NDCG@10 of 0.080; MF is measurably better",
+        "highest with 6 factors, at 0.100, but that with 8 is within the spread",
+        "0.099 ± 0.002",
+        "−0.050 [−0.056, −0.044]",
+        "by +0.070 for ALS",
+        "The highest AUC belongs to R-GCN, but the highest NDCG@10 to LightGCN",
+        "makes no measurable difference",
+        "a blend of iALS (factors=16, l2=0.07) and EASE (l2=180)",
+        "Precision@10 of 0.201, a Recall@10 of 0.202",
+        "def gradients(",
+    )
+    assert all(page.count("BigDataRecommenderSystems") == 1 for page in paper.pages)
+    assert "asampleof" not in text
+    assert "MovieLens" not in text
+
+
+def test_other_data_gets_other_sentences(paper):
+    board = {"popularity": 0.2, "ials": 0.1}
+    paper.values["07"]["relations"] = None
+    paper.values["08"] |= {
+        "leaderboard": compared(board, trials=float("nan"), coverage=0.1, popularity_bias=0.1),
+        "sample": {"clicks": 60_000, "users": 3000, "items": 2999},
+    }
+    paper.values["09"] |= {"key": None, "cold_users": 2, "left_out": ["ease"]}
+    paper.values["09"] |= {"chosen": "popularity", "members": {"popularity": {}}}
+    paper.record("07", "08", "09")
+    english, chinese = paper.text(), paper.text("--lang", "zh")
+
+    says(english, "no dislikes or follows", "We have no key", "2 of them have no click")
+    says(english, "a sample of 60,000 clicks by 3,000 users", "left out EASE", "Its lead over")
+    says(chinese, "没有标准答案", "3,000 位用户对 2,999 个物品", "没有尝试 EASE", "显著领先")
+    assert "againstthekey" not in english
+
+
+def test_both_languages_hold_the_same_numbers(paper):
+    def numbers(text):
+        return set(re.findall(r"0\.\d{3}", text))
+
+    english = paper.text()
+    write("course.toml", 'seed = 3\nlanguage = "zh"')
+    chinese = paper.text()
+    assert numbers(chinese) == numbers(english)
+    says(chinese, "大数据推荐系统", "EASE 与它没有显著差异", "ALS（未调参）", "参考文献")
+    assert not re.search("Figure|Table|Listing|Section|Equation", chinese)
+
+
+def test_the_bundled_data_is_credited(paper):
+    paper.record(*paper.values, fingerprint=load_folder(ROOT / "data").fingerprint, data="gone")
+    says(paper.text(), "MovieLens")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_users_text_stays_text(paper, language):
+    texts = [f"{n} #panic() $x$ @koren <b>*王喆*</b> \\ // _a_" for n in range(6)]
+    names = ["course", "title", "[[authors]]\nname", "student_number", "email"]
+    write("course.toml", "\n".join(["seed = 3", *map("{} = '{}'".format, names, texts)]))
+    paper.values["09"]["sample_lines"] = texts[5:]
+    paper.record("09")
+    says(paper.text("--lang", language), *texts)
+
+
+def test_the_students_words_appear_and_can_quote_the_run(paper):
+    words = Path("report/my_words.typ").read_text(encoding="utf-8")
+    mine = 'Mine 我的 #num(lesson("05").comparison.als.ndcg).'
+    write("report/my_words.typ", words.replace("= [\n", f"= [\n{mine}"))
+    assert paper.text().count("Mine我的0.270.") == 5
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("NDCG@10", "label `<10>` does not exist"),
+        ("Good 😀", 'no "😀" (U+1F600)'),
+        ('#text(font: "Arial")[a]', "unknown font family: arial"),
+        ('#chart("03", "absent")', "lesson 03 recorded no chart absent"),
+        ('#listing("models.mf.absent")', "recsys_utils has no models.mf.absent"),
+    ],
+)
+def test_a_fault_in_the_students_words_names_its_line(paper, words, message):
+    lines = Path("report/my_words.typ").read_text(encoding="utf-8").split("\n")
+    line = lines.index("#let results = [") + 1
+    write("report/my_words.typ", "\n".join([*lines[:line], words, *lines[line:]]))
+    error = paper.error()
+    assert message in error
+    assert f"my_words.typ, line {line + 1}" in error
+    assert not Path("report/report.pdf").exists()
+
+
+def test_a_missing_glyph_in_a_name_is_named(paper):
+    write("course.toml", 'seed = 3\n[[authors]]\nname = "김"')
+    assert 'no "김" (U+AE40). Replace it in course.toml' in paper.error()
+
+
+def test_figures_are_drawn_in_chinese_and_a_missing_glyph_is_named():
+    labels = Labels(ROOT / "report/labels.toml", "zh")
+    chart = charts.lines(table([1, 2], training=[1, 2]), "epoch", "RMSE", "8 factors")
+    assert "<!-- 8 个隐因子 -->" in redraw("curve", [chart], labels)
+    assert labels.untranslated == set()
+    with pytest.raises(UserError, match=r'no "김".*the figure "curve"'):
+        redraw("curve", [replace(chart, x="김")], labels)
+    assert "Noto" not in figures.render(figures.draw([chart]), "svg").decode()
+
+
+def test_untranslated_labels_are_reported(drawn_paper):
+    drawn_paper.figures["05"]["baseline"] = [charts.bars(table(["als"], a=[1]), "novel axis")]
+    drawn_paper.values["06"]["leak"] = table(["novel row"], auc=[0.5])
+    drawn_paper.record("05", "06")
+    says(drawn_paper.text("--lang", "zh"), "novel row")
+    assert '"novel axis", "novel row".' in drawn_paper.notices[0]
+
+
+def test_the_same_run_gives_the_same_bytes_anywhere(drawn_paper, tmp_path):
+    drawn_paper.text()
+    shutil.copytree(
+        "report/generated", tmp_path / "copy/report/generated", copy_function=shutil.copy
+    )
+    drawn_paper.kit.recsys("report", "--out", tmp_path / "copy")
+    assert (tmp_path / "copy/report/report.pdf").read_bytes() == Path(
+        "report/report.pdf"
+    ).read_bytes()
+
+
+def test_missing_or_damaged_records_name_their_notebooks(paper):
+    Path("report/generated/03.json").unlink()
+    write("report/generated/05.json", '{"run": ')
+    assert "Run 03_matrix_factorization.ipynb, 05_als_bpr_baselines.ipynb to" in paper.error()
+    shutil.rmtree("report/generated")
+    assert "There are no results" in paper.error()
+
+
+@pytest.mark.parametrize("change", [{"seed": 4}, {"fingerprint": "other", "data": "gone"}])
+def test_the_newest_record_defines_the_run(paper, change):
+    paper.record(*(set(paper.values) - {"04"}), **change)
+    assert "Run 04_evaluation.ipynb to" in paper.error()
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda kit: write("course.toml", "seed = 4"), "The seed in course.toml"),
+        (lambda kit: write("course.toml", 'seed = 3\ndata = "new"'), "The data setting"),
+        (lambda kit: kit.write_data(kit.root / "data", seed=1), "The data in"),
+    ],
+)
+def test_later_edits_outdate_every_record(paper, edit, cause):
+    edit(paper.kit)
+    assert cause in paper.error()
+    assert "01_loading_data.ipynb to 09_submission.ipynb" in paper.error()
+
+
+def test_a_run_with_its_own_seed_compiles_when_its_data_has_gone(paper):
+    paper.record(*paper.values, seed=9, fingerprint="other", data="gone")
+    says(paper.text(), "The random seed is 9")
+    write("course.toml", "seed = 9")
+    says(paper.text(), "The random seed is 9")
