@@ -14,7 +14,7 @@ def random_graph(seed: int = 0) -> Graph:
     return planted_graph(loyalty=0, seed=seed)
 
 
-def planted_graph(communities: int = 10, loyalty: float = 0.95, seed: int = 0) -> Graph:
+def planted_graph(communities: int = 10, loyalty: float = 0.98, seed: int = 0) -> Graph:
     """The same sizes, but a `loyalty` share of the edges obey a rule, and only the rest are random.
 
     Users follow and click within their own community, and dislike the items of the next one.

@@ -1,0 +1,107 @@
+"""Exercises of lesson 06: link prediction."""
+
+import numpy as np
+
+from recsys_utils.course.exercises.checking import Exercise, Question
+from recsys_utils.system.arrays import Floats
+
+Edges = list[tuple[int, int]]
+
+safe_edges = Exercise(
+    "safe_edges",
+    cases=lambda: [
+        ([(0, 1), (1, 0), (1, 2)], [(0, 1)]),
+        ([(0, 1), (2, 3), (0, 1), (2, 3)], [(0, 1)]),
+        ([(3, 1), (1, 2), (2, 0), (1, 3), (0, 2), (3, 1), (4, 0)], [(3, 1), (0, 2)]),
+        ([(0, 1), (1, 2)], []),
+    ],
+    moral="A held-out pair must go in every form: each copy of it, in both directions.",
+)
+
+
+@safe_edges.solution
+def my_safe_edges(edges: Edges, held_out: Edges) -> Edges:
+    return [(u, v) for u, v in edges if (u, v) not in held_out and (v, u) not in held_out]
+
+
+@safe_edges.mistake("With (0, 1) held out, you keep (1, 0). What does its reverse relation hold?")
+def _keeps_the_way_back(edges: Edges, held_out: Edges) -> Edges:
+    return [edge for edge in edges if edge not in held_out]
+
+
+@safe_edges.mistake("`list.remove` takes out one copy. An edge may be listed more than once.")
+def _removes_one_copy(edges: Edges, held_out: Edges) -> Edges:
+    for edge in held_out + [(v, u) for u, v in held_out]:
+        if edge in edges:
+            edges.remove(edge)
+    return edges
+
+
+@safe_edges.mistake("You drop every edge of the two users. Only edges between them give it away.")
+def _removes_the_nodes(edges: Edges, held_out: Edges) -> Edges:
+    nodes = {node for edge in held_out for node in edge}
+    return [edge for edge in edges if nodes.isdisjoint(edge)]
+
+
+def _hinge_cases() -> list[tuple[Floats, Floats]]:
+    rng = np.random.default_rng(0)
+    return [
+        (np.array([2.0]), np.array([[1.5, 0.0]])),
+        (np.array([0.5, 3.0]), np.array([[1.0, 0.0, -2.0], [0.0, 2.5, 1.0]])),
+        (rng.normal(size=4), rng.normal(size=(4, 4))),
+    ]
+
+
+squared_margin = Exercise(
+    "squared_margin",
+    cases=_hinge_cases,
+    moral="The slope now grows with the shortfall, so the worst-placed negatives pull hardest.",
+)
+
+
+@squared_margin.solution
+def my_edge_slopes(p: Floats, q: Floats) -> Floats:
+    shortfall = np.maximum(1 - p[:, None] + q, 0)
+    return -2 * shortfall.sum(axis=1) / q.size
+
+
+@squared_margin.mistake("Check the sign: does the loss rise or fall when an edge's score rises?")
+def _wrong_sign(p: Floats, q: Floats) -> Floats:
+    return -my_edge_slopes(p, q)
+
+
+@squared_margin.mistake("Yours are half the size. What is the derivative of a square?")
+def _no_factor_two(p: Floats, q: Floats) -> Floats:
+    return my_edge_slopes(p, q) / 2
+
+
+@squared_margin.mistake("That is the slope of a sum. The loss is a mean: over how many terms?")
+def _sum(p: Floats, q: Floats) -> Floats:
+    return my_edge_slopes(p, q) * q.size
+
+
+@squared_margin.mistake("The mean runs over the edges and over their negatives. You divide by k.")
+def _mean_over_negatives(p: Floats, q: Floats) -> Floats:
+    return my_edge_slopes(p, q) * len(p)
+
+
+@squared_margin.mistake("A negative that is already beaten by 1 or more should add nothing.")
+def _no_hinge(p: Floats, q: Floats) -> Floats:
+    return -2 * (1 - p[:, None] + q).sum(axis=1) / q.size
+
+
+@squared_margin.mistake("`p` has shape (E,), so NumPy lines it up with the columns of `q`.")
+def _broadcast(p: Floats, q: Floats) -> Floats:
+    return -2 * np.maximum(1 - p + q, 0).sum(axis=1) / q.size
+
+
+shapes = Question(
+    "shapes",
+    right="c",
+    moral="The shapes broadcast to (E, E, k): another loss, at E times the work, and no error.",
+    hints={
+        "a": "NumPy and PyTorch stretch any axis of length 1. Line the shapes up from the right.",
+        "b": "Count the terms: try `(np.zeros((4, 1, 1)) + np.zeros((4, 2))).shape`.",
+        "d": "Nothing is dropped by broadcasting. Work out the shape of `1 - p + q`.",
+    },
+)
