@@ -6,8 +6,7 @@ from recsys_utils.system.errors import UserError
 from recsys_utils.system.files import write_whole
 
 PACKAGE = Path(__file__).parents[1]
-
-# pyproject.toml puts the same files into a wheel, under starter/.
+STARTER = "starter"  # the folder of the package where a wheel holds these files
 CONTENTS = [
     ".gitignore",
     "LICENSE",
@@ -28,17 +27,16 @@ CONTENTS = [
 ]
 
 
-def kit_files() -> dict[Path, Path]:
-    """Where each file of a new kit comes from: the wheel, or the checkout if that is installed."""
-    source = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent
-    paths = [path for pattern in CONTENTS for path in sorted(source.glob(pattern))]
-    readme = {Path("README.md"): PACKAGE / "course" / "kit_readme.md"}
-    return readme | {path.relative_to(source): path for path in paths}
+def contents_of(root: Path) -> dict[Path, Path]:
+    """The kit's files under `root`, by their place in a kit."""
+    return {path.relative_to(root): path for pattern in CONTENTS for path in root.glob(pattern)}
 
 
 def copy_kit(folder: Path) -> None:
     """Make a kit in `folder`. If any file there would change, write nothing."""
-    contents = {folder / name: source.read_bytes() for name, source in kit_files().items()}
+    root = PACKAGE / STARTER if (PACKAGE / STARTER).is_dir() else PACKAGE.parent  # or a checkout
+    sources = contents_of(root) | {Path("README.md"): PACKAGE / "course" / "kit_readme.md"}
+    contents = {folder / name: source.read_bytes() for name, source in sources.items()}
     present = [path for path in contents if path.exists() or path.is_symlink()]
     if clashes := [p for p in present if not p.is_file() or p.read_bytes() != contents[p]]:
         more = f" (and {len(clashes) - 1} more)" if clashes[1:] else ""

@@ -17,7 +17,7 @@ from recsys_utils.system.errors import UserError
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # In inches, by number of panels. The template shrinks all alike, so labels keep one size.
-WIDTHS = {1: 5.6, 2: 7.2}
+WIDTHS, HEIGHT = {1: 5.6, 2: 7.2}, 2.6
 
 
 class Labels:
@@ -52,13 +52,15 @@ class Labels:
         return label if self.language == "en" or not re.search("[a-z]{2}", label) else None
 
 
-def redraw(name: str, charts: Sequence[Chart], labels: Labels, width: float | None = None) -> str:
+def redraw(name: str, charts: Sequence[Chart], labels: Labels) -> str:
     """The charts side by side, as SVG. Its text is outlines, so Typst cannot check the glyphs."""
     fonts = {"font.family": ["DejaVu Sans", _chinese_font()]}
     with matplotlib.rc_context(fonts), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("error", "Glyph .* missing")
         try:
-            figure = figures.draw(charts, labels, width or WIDTHS[min(len(charts), 2)])
+            figure = figures.draw(charts, labels, WIDTHS[min(len(charts), 2)])
+            if charts[0].kind in ("lines", "points"):  # the others grow with their rows
+                figure.set_figheight(HEIGHT)
             return figures.render(figure, "svg").decode()
         except UserWarning as warning:
             if glyph := re.match(r"Glyph (\d+)", str(warning)):
