@@ -9,6 +9,7 @@ course: .venv/requirements.txt
 	$(BIN)/recsys run
 
 # Open the first lesson. The file browser starts at the kit, so that course.toml is in reach.
+# Options for Jupyter, here for a container: make lab LAB_OPTIONS="--allow-root --no-browser"
 lab: .venv/requirements.txt
 	$(BIN)/jupyter lab --ServerApp.root_dir=. \
 		--LabApp.default_url=/lab/tree/notebooks/01_loading_data.ipynb $(LAB_OPTIONS)

@@ -34,7 +34,7 @@
   let known = input.labels.at(label, default: none)
   if known == none [#label#metadata(label)<untranslated>] else { known }
 }
-#let names(labels) = labels.map(name).join(t(", ", "、"), last: t(" and ", " 和 "))
+#let names(labels) = labels.map(name).join(t(", ", "、"), last: t(" and ", "和"))
 
 // Hyperparameters, under their names in the code.
 #let settings(values) = {
@@ -47,14 +47,22 @@
 #let judged(rows, verdict) = rows.keys().filter(label => rows.at(label).verdict == verdict)
 #let highest(rows, column) = rows.keys().sorted(key: label => -rows.at(label).at(column)).first()
 
+// The metric that such a table compares: the one whose differences are its gaps.
+#let metric-titles = (ndcg: "NDCG@10", precision: "Precision@10", recall: "Recall@10")
+#let metric(rows) = {
+  let reference = rows.at(judged(rows, "reference").first())
+  let misfit(column) = rows.values().map(row => calc.abs(row.at(column) - reference.at(column) - row.gap))
+  metric-titles.keys().sorted(key: column => calc.round(misfit(column).sum(), digits: 9)).first()
+}
+
 // What the paired intervals of such a table allow one to say.
 #let standing(rows) = {
   let (reference,) = judged(rows, "reference")
-  let score = num(rows.at(reference).ndcg)
+  let (title, score) = (metric-titles.at(metric(rows)), num(rows.at(reference).at(metric(rows))))
   let is-best = rows.keys().first() == reference
   let clause(verdict, en, zh) = {
     let labels = judged(rows, verdict)
-    if labels != () { t[#names(labels) #if labels.len() == 1 [is] else [are] #en][#names(labels) #zh] }
+    if labels != () { t[#names(labels) #if labels.len() == 1 [is] else [are] #en][#names(labels)#zh] }
   }
   let clauses = (
     clause("better", [measurably better], [显著更好]),
@@ -62,11 +70,11 @@
     clause("worse", [measurably worse], [显著更差]),
   ).filter(part => part != none)
   if is-best {
-    t[The highest NDCG\@10, #score, is that of #name(reference)][NDCG\@10 最高的是 #name(reference)，为 #score]
+    t[The highest #title, #score, is that of #name(reference)][#title 最高的是#name(reference)，为 #score]
   } else {
-    t[The reference, #name(reference), has an NDCG\@10 of #score][作为参照的 #name(reference) 的 NDCG\@10 为 #score]
+    t[By #title the reference, #name(reference), scores #score][以#name(reference)为参照（#title 为 #score）]
   }
-  ([], ..clauses).join(t("; ", "；")) + t(".", "。")
+  t("; ", if is-best { "；" } else { "，" }) + clauses.join(t("; ", "；")) + t(".", "。")
 }
 
 // A sentence for a lesson that ran on a sample, and nothing for one that did not.

@@ -65,6 +65,7 @@
         if author.student_number != "" { text(size: 9.5pt, t("Student number ", "学号 ") + author.student_number) },
         if author.email != "" { text(size: 9.5pt, author.email) },
       ).filter(line => line != none).join(linebreak())
+      set text(top-edge: 0.7em)  // the same for Chinese and Latin names
       grid(columns: row.len(), column-gutter: 3em, ..row.map(card))
     }
     v(0.8em)
@@ -72,12 +73,15 @@
   block(fill: tint, inset: 1.2em, width: 100%, {
     set text(size: t(10pt, 9.5pt))
     set par(first-line-indent: 0em)
-    [#strong(t[Abstract.][摘要])#h(0.6em)#abstract]
+    [#strong(t[Abstract][摘要])#parbreak()#abstract]
     parbreak()
-    [#strong(t[Keywords.][关键词])#h(0.6em)#keywords.join(t("; ", "；"))]
+    [#strong(t[Keywords: ][关键词：])#keywords.map(box).join(t("; ", "；"))]
   })
   body
 }
+
+// Starts Chinese text that carries on after a formula, and so takes no indent.
+#let continued = h(-2em)
 
 // Figures that a lesson recorded, side by side: chart("03", "num_feats_6", "num_feats_8", caption: [...])
 #let chart(number, ..figures, caption: none) = {
@@ -126,6 +130,10 @@
     if row.verdict == "reference" [–] else { box[#signed(row.gap) #interval(row.gap_low, row.gap_high)] },
     verdicts.at(row.verdict),
   )
-  let header = ([], ..extra.values(), "P@10", "R@10", "NDCG@10", t[Interval][置信区间], t[Paired gap][配对差值], t[Verdict][结论])
-  sheet(header, rows.pairs().map(cells), caption: caption)
+  let title = metric-titles.at(metric(rows))
+  sheet(
+    ([], ..extra.values(), "P@10", "R@10", "NDCG@10", t[Interval][置信区间], t[Paired gap][配对差值], t[Verdict][结论]),
+    rows.pairs().map(cells),
+    caption: t[#caption Intervals and gaps are of #title.][#caption;区间和差值均指 #title。],
+  )
 }

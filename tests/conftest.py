@@ -1,6 +1,7 @@
 """Small throw-away kits, for the tests of running, reporting and JupyterLab."""
 
 import shutil
+import time
 from pathlib import Path
 
 import nbformat
@@ -23,6 +24,13 @@ LESSONS = [
     "09_submission",
 ]
 PARAMETERS = "data = None\nout = None\nseed = None"
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 class Kit:

@@ -9,7 +9,7 @@ from recsys_utils.evaluation import compare
 NOISE = np.tile([-0.01, 0.01], 20)
 
 
-def compared(scores, against=None, **columns):
+def compared(scores, against=None, metric="ndcg", **columns):
     """Models less than 0.002 apart are tied with the first."""
     results = {
         label: pd.DataFrame(
@@ -17,7 +17,9 @@ def compared(scores, against=None, **columns):
         )
         for place, (label, score) in enumerate(scores.items())
     }
-    return compare(results, against=against).assign(**columns)
+    if metric != "ndcg":
+        results = {label: result.assign(ndcg=0.5) for label, result in results.items()}
+    return compare(results, metric, against).assign(**columns)
 
 
 def table(rows, **columns):
@@ -46,7 +48,7 @@ def example_values():
             "classic_settings": settings,
             "mf_settings": settings,
             "rmse": table([6, 8, 10], training=[1.2, 1.1, 1.0], validation=[1.45, 1.44, 1.5]),
-            "improvements": compared({"mf": 0.25, "classic": 0.08}, against="classic"),
+            "improvements": compared({"mf": 0.25, "classic": 0.08}, "classic", "precision"),
         },
         "04": {
             "seeds": 5,
@@ -70,6 +72,7 @@ def example_values():
         "07": {
             "comparison": compared(graphs, auc=[0.8, 0.9, 0.7, 0.75]),
             "relations": compared({"clicks only": 0.22, "rgcn": 0.221}, against="clicks only"),
+            "spoiled": table(["worst ten first"], auc=[0.79], precision=[0.0]),
         },
         "08": {
             "leaderboard": compared(board, trials=8, coverage=0.3, popularity_bias=0.15),
@@ -97,6 +100,7 @@ def example_figures():
         "04": ["sampled_ranking"],
         "05": ["baseline"],
         "06": ["link_loss", "link_roc"],
+        "07": ["graph_models"],
         "08": ["leaderboard"],
     }
     return {lesson: dict.fromkeys(names[lesson], chart) for lesson in names}

@@ -6,11 +6,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import nbformat
 import psutil
 import pytest
+from conftest import eventually
 from pypdf import PdfReader
 
 from recsys_utils.course import runner, staging
@@ -50,13 +50,6 @@ def course(kit):
     for name in ["data/result.txt", "images/leaderboard.svg", "report/report.pdf"]:
         (kit.root / name).write_text("earlier")
     return kit
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def is_gone(pid):

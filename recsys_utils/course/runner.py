@@ -44,7 +44,7 @@ def run_course(
         started = time.monotonic()
         try:
             notices = write_report(settings, staging, settings.language, check_data=False)
-        except UserError as error:
+        except (UserError, OSError) as error:
             publish(staging, out)
             raise ReportError(str(error)) from error
         for line in [_timed("report", time.monotonic() - started), *notices]:

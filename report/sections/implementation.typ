@@ -23,9 +23,9 @@
 #t[
   Each user has a vector $p_u$ and each item a vector $q_i$ of $f$ factors, and the score is their dot
   product, $s_(u i) = p_u^top q_i$ @koren. A click has the target 5 and a negative the target 1. With
-  $y_(u i)$ the target less a constant offset, and $e_(u i) = s_(u i) - y_(u i)$ the error, the loss of
+  $t_(u i)$ the target less a constant offset, and $e_(u i) = s_(u i) - t_(u i)$ the error, the loss of
   a batch $cal(B)$ is
-][每位用户对应一个 $f$ 维隐因子向量 $p_u$，每个物品对应 $q_i$，得分是二者的内积 $s_(u i) = p_u^top q_i$ @koren。点击的目标值为 5，负样本为 1。记 $y_(u i)$ 为减去常数偏移后的目标值，$e_(u i) = s_(u i) - y_(u i)$ 为误差，则一个批次 $cal(B)$ 的损失为]
+][每位用户对应一个 $f$ 维隐因子向量 $p_u$，每个物品对应 $q_i$，得分是二者的内积 $s_(u i) = p_u^top q_i$ @koren。点击的目标值为 5，负样本为 1。记 $t_(u i)$ 为减去常数偏移后的目标值，$e_(u i) = s_(u i) - t_(u i)$ 为误差，则一个批次 $cal(B)$ 的损失为]
 $ L = sum_((u, i) in cal(B)) [e_(u i)^2 + lambda (norm(p_u)^2 + norm(q_i)^2)]. $ <eq-loss>
 #t[
   Its gradient (@lst-gradients) drives gradient descent with momentum $mu$ and learning rate $eta$,
@@ -60,7 +60,7 @@ $ L_"BPR" = sum_((u, i, j)) [-ln sigma(s_(u i) - s_(u j)) + lambda (norm(p_u)^2 
   where $sigma$ is the logistic function, and $P$ and $Q$ hold the vectors as rows. The library draws
   BPR's negatives by popularity, which takes an item's popularity out of its score; the setting
   `popularity` adds a share of it back.
-][其中 $sigma$ 是 logistic 函数，$P$、$Q$ 是由各向量按行排成的矩阵。该库按流行度抽取 BPR 的负样本，这会把物品的流行度从得分中抵消掉，参数 `popularity` 用于把其中一部分加回来。]
+][#continued;其中 $sigma$ 是 logistic 函数，$P$、$Q$ 是由各向量按行排成的矩阵。该库按流行度抽取 BPR 的负样本，这会把物品的流行度从得分中抵消掉，参数 `popularity` 用于把其中一部分加回来。]
 
 == #t[Ranking and metrics][排序与评价指标]
 
@@ -74,9 +74,9 @@ $ "P@"k = 1 / k sum_(r = 1)^k h_r, wide "R@"k = 1 / n sum_(r = 1)^k h_r, wide
 #t[
   These are precision, recall and normalised discounted cumulative gain @jarvelin, each averaged over the
   users with $n >= 1$. Intervals are 95% bootstrap intervals over users. To compare two models we take the
-  _paired gap_, the mean difference in each user's NDCG\@10. Where its interval includes zero we call the
+  _paired gap_, the mean of each user's difference in score. Where its interval includes zero we call the
   models _tied_: the data cannot tell them apart.
-][它们分别是精确率、召回率和归一化折损累计增益 @jarvelin，均对 $n >= 1$ 的用户取平均。置信区间是对用户重抽样得到的 95% 自助法区间。比较两个模型时使用*配对差值*，即每位用户 NDCG\@10 之差的均值；若其区间包含 0，就称二者*持平*，即没有显著差异。]
+][#continued;它们分别是精确率、召回率和归一化折损累计增益 @jarvelin，均对 $n >= 1$ 的用户取平均。置信区间是对用户重抽样得到的 95% 自助法区间。比较两个模型时使用*配对差值*，即每位用户在两个模型下指标之差的均值；若其区间包含 0，就称二者*持平*，即没有显著差异。]
 
 #listing(
   "evaluation.ranking.top_k", "evaluation.metrics.ndcg",

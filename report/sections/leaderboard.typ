@@ -40,7 +40,7 @@ $ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
   Accuracy is also not all that matters. _Coverage_ is the share of the catalogue that appears in
   someone's list, and _popularity bias_ is the share of users who clicked a listed item, on average.
   The lists of #name(board.keys().first()) cover #percent(board.values().first().coverage) of the items.
-][各模型都用同一个搜索程序在验证集上调参（@tab-tuned）。胜出者正是凭这批验证点击胜出的，所以它的验证得分往往偏高：在我们的实验中，胜出者在用于选择的点击上得 #num(tuned.optimism.validation)，在新的点击上得 #num(tuned.optimism.fresh)。准确性之外还有别的考量：*覆盖率*是至少出现在一个列表中的物品所占的比例，*流行度偏差*是列表中的物品平均被多大比例的用户点击过。#name(board.keys().first()) 的列表覆盖了 #percent(board.values().first().coverage) 的物品。]
+][各模型都用同一个搜索程序在验证集上调参（@tab-tuned）。胜出者正是凭这批验证点击胜出的，所以它的验证得分往往偏高：在我们的实验中，胜出者在用于选择的点击上得 #num(tuned.optimism.validation)，在新的点击上得 #num(tuned.optimism.fresh)。准确性之外还有别的考量：*覆盖率*是至少出现在一个列表中的物品所占的比例，*流行度偏差*是列表中的物品平均被多大比例的用户点击过。#name(board.keys().first())的列表覆盖了 #percent(board.values().first().coverage) 的物品。]
 
 #sheet(
   ([], t[Coverage][覆盖率], t[Pop. bias][流行度偏差], t[Trials][试验次数], t[Parameters][参数]),
@@ -67,7 +67,7 @@ $ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
   #if final.chosen == "blend" [a blend of ]#members.join(", ", last: " and ").
   #standing(final.candidates)
   #if final.left_out != () [At this size of data, we left out #names(final.left_out) to save time or memory.]
-][生成 `result.txt` 的模型在全部点击的验证划分上重新选择（@tab-candidates），再用全部点击重新训练。最终选用的是 #members.join("、", last: "和 ")#if final.chosen == "blend" [的融合]。#standing(final.candidates)#if final.left_out != () [在这一数据规模下，为节省时间或内存，没有尝试 #names(final.left_out)。]]
+][生成 `result.txt` 的模型在全部点击的验证划分上重新选择（@tab-candidates），再用全部点击重新训练。最终选用的是#members.join("、", last: "和")#if final.chosen == "blend" [的融合]。#standing(final.candidates)#if final.left_out != () [在这一数据规模下，为节省时间或内存，没有尝试#names(final.left_out)。]]
 
 #comparison(final.candidates, caption: t[The candidates, on validation clicks.][候选模型在验证集上的表现。]) <tab-candidates>
 

@@ -16,7 +16,7 @@ $ z_v = sum_r (b_r + sum_(w in N_r (v)) (h_w W_r) / sqrt(d_(r, w) d_(r, v))), $ 
   their vectors and $d$ the degrees (@lst-convolution). We use two layers with a ReLU between them, and
   score an edge by the dot product of its ends. Each epoch draws negatives $j$ for every edge $(u, i)$,
   and Adam minimises the mean of the margin loss or of the cross-entropy:
-][其中 $r$ 取遍指向该类节点的关系，$N_r (v)$ 是邻居，$h_w$ 是邻居的向量，$d$ 是度数（@lst-convolution）。网络共两层，中间用 ReLU，边的得分是两端向量的内积。每轮为每条边 $(u, i)$ 抽取负样本 $j$，再用 Adam 最小化间隔损失或交叉熵损失的均值：]
+][#continued;其中 $r$ 取遍指向该类节点的关系，$N_r (v)$ 是邻居，$h_w$ 是邻居的向量，$d$ 是度数（@lst-convolution）。网络共两层，中间用 ReLU，边的得分是两端向量的内积。每轮为每条边 $(u, i)$ 抽取负样本 $j$，再用 Adam 最小化间隔损失或交叉熵损失的均值：]
 $ ell_"margin" = max(0, 1 - s_(u i) + s_(u j)), wide
   ell_"CE" = -ln sigma(s_(u i)) - sum_j ln(1 - sigma(s_(u j))). $
 
@@ -61,26 +61,30 @@ $ ell_"margin" = max(0, 1 - s_(u i) + s_(u j)), wide
   On the real clicks we compare three uses of the graph: counting the paths from a user to an item;
   the R-GCN, with learned inputs; and LightGCN @he, which drops the weights, the biases and the ReLU from
   @eq-convolution, averages its layers and trains with the loss of @eq-bpr.
-  #standing(real.comparison) #sampled(real)
-][在真实点击上，我们比较了利用图结构的三种方法：统计从用户到物品的路径数；输入向量可学习的 R-GCN；以及 LightGCN @he，它去掉了@eq-convolution 中的权重、偏置以及 ReLU，对各层取平均，并用@eq-bpr 的损失训练。#standing(real.comparison)#sampled(real)]
+  Here AUC is each user's own, averaged. #standing(real.comparison) #sampled(real)
+][在真实点击上，我们比较了利用图结构的三种方法：统计从用户到物品的路径数；输入向量可学习的 R-GCN；以及 LightGCN @he，它去掉了@eq-convolution 中的权重、偏置以及 ReLU，对各层取平均，并用@eq-bpr 的损失训练。这里的 AUC 先按用户计算，再取平均。#standing(real.comparison)#sampled(real)]
 
 #comparison(real.comparison, extra: (auc: "AUC"), caption: t[Graph models beside MF and ALS.][图模型与 MF、ALS 的比较。]) <tab-graphs>
 
+#chart("07", "graph_models", caption: t[List quality and AUC of the same models.][同一批模型的列表质量与 AUC。]) <fig-graphs>
+
+#let spoiled = real.spoiled.at("worst ten first")
 #t[
-  AUC weighs every place in the ranking alike, while a user sees only the first ten (@tab-graphs).
-  Popularity has an AUC of #num(real.comparison.popularity.auc), with a Precision\@10 of
-  #num(real.comparison.popularity.precision).
+  AUC weighs every place in the ranking alike, while a user sees only the first ten (@tab-graphs,
+  @fig-graphs). Popularity has an AUC of #num(real.comparison.popularity.auc), with a Precision\@10 of
+  #num(real.comparison.popularity.precision). Moving the ten worst items to the top of each ranking of
+  #name(by-list) leaves it an AUC of #num(spoiled.auc), with a Precision\@10 of #num(spoiled.precision).
   #if by-auc != by-list [The highest AUC belongs to #name(by-auc), but the highest NDCG\@10 to #name(by-list).]
-][AUC 对排序中的每个位置一视同仁，而用户只看得到前十个（@tab-graphs）。只推荐热门物品时，AUC 为 #num(real.comparison.popularity.auc)，Precision\@10 则为 #num(real.comparison.popularity.precision)。#if by-auc != by-list [AUC 最高的是 #name(by-auc)，NDCG\@10 最高的却是 #name(by-list)。]]
+][AUC 对排序中的每个位置一视同仁，而用户只看得到前十个（@tab-graphs、@fig-graphs）。只推荐热门物品时，AUC 为 #num(real.comparison.popularity.auc)，Precision\@10 则为 #num(real.comparison.popularity.precision)。若把#name(by-list)排在最后的十个物品挪到最前面，AUC 仍有 #num(spoiled.auc)，Precision\@10 却只剩 #num(spoiled.precision)。#if by-auc != by-list [AUC 最高的是#name(by-auc)，NDCG\@10 最高的却是#name(by-list)。]]
 
 #if real.relations == none {
   t[The data has no dislikes or follows, so we could not measure whether other relations help.][这份数据没有“不喜欢”或“关注”关系，因此无法检验其他关系是否有帮助。]
 } else {
   let helps = judged(real.relations, "better") != ()
   t[
-    The data has relations besides clicks, and #if helps [using them measurably improves the lists]
-    else if judged(real.relations, "worse") != () [using them measurably harms the lists]
-    else [using them makes no measurable difference to the lists] (@tab-relations).
-  ][这份数据除点击外还有其他关系，加入它们#if helps [能显著改善推荐列表] else if judged(real.relations, "worse") != () [反而使推荐列表显著变差] else [对推荐列表没有显著影响]（@tab-relations）。]
+    The data has relations besides clicks, and #if helps [giving them to the R-GCN measurably improves the lists]
+    else if judged(real.relations, "worse") != () [giving them to the R-GCN measurably harms the lists]
+    else [giving them to the R-GCN makes no measurable difference to the lists] (@tab-relations).
+  ][这份数据除点击外还有其他关系，把它们加入 R-GCN #if helps [能显著改善推荐列表] else if judged(real.relations, "worse") != () [反而使推荐列表显著变差] else [对推荐列表没有显著影响]（@tab-relations）。]
   [#comparison(real.relations, caption: t[With and without the other relations.][加入与不加入其他关系的比较。]) <tab-relations>]
 }

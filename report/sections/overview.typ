@@ -20,8 +20,7 @@
   and the median item #count(data.median_item_clicks). The most clicked fifth of the items takes
   #percent(data.head_share) of all clicks (@fig-tail), so a model must be measured against simply
   recommending what is popular.
-  #sampled(data)
-][把点击写成 #count(data.users) 行（用户）、#count(data.items) 列（物品）的矩阵 $X$，用户 $u$ 点击过物品 $i$ 时 $x_(u i) = 1$。矩阵中共有 #count(data.clicks) 次点击，稠密度为 #percent(data.density, digits: 2)。用户点击数的中位数是 #count(data.median_user_clicks)，物品被点击数的中位数是 #count(data.median_item_clicks)。最热门的两成物品占全部点击的 #percent(data.head_share)（@fig-tail），因此任何模型都应先与“只推荐热门物品”比较。#sampled(data)]
+][把点击写成 #count(data.users) 行（用户）、#count(data.items) 列（物品）的矩阵 $X$，用户 $u$ 点击过物品 $i$ 时 $x_(u i) = 1$。矩阵中共有 #count(data.clicks) 次点击，稠密度为 #percent(data.density, digits: 2)。用户点击数的中位数是 #count(data.median_user_clicks)，物品被点击数的中位数是 #count(data.median_item_clicks)。最热门的两成物品占全部点击的 #percent(data.head_share)（@fig-tail），因此任何模型都应先与“只推荐热门物品”比较。]
 
 #chart("01", "long_tail", caption: t[How the clicks are spread.][点击的分布。]) <fig-tail>
 
@@ -32,8 +31,9 @@
   user. Removing seen items, picking the top ten and measuring them is done once, by the same code for
   all models, so a difference between two results is a difference between the models. We hold out a
   random 20% of the clicks and compare all models on them. Hyperparameters and stopping points are
-  chosen on a second split, made inside the other 80%.
-][每个模型只做两件事：拟合点击矩阵，以及为用户对每个物品给出得分 $s_(u i)$。去掉已点击的物品、选出前十名、计算指标，这些步骤由所有模型共用同一份代码完成，因此结果的差异只来自模型本身。我们随机留出 20% 的点击，所有模型都在其上比较；超参数和停止时机则在其余 80% 的内部再划分验证集来选择。]
+  chosen on a second split, made inside the other 80%. Each experiment has a tuning budget of its
+  own, so a model's score may differ a little from one table to the next.
+][每个模型只做两件事：拟合点击矩阵，以及为用户对每个物品给出得分 $s_(u i)$。去掉已点击的物品、选出前十名、计算指标，这些步骤由所有模型共用同一份代码完成，因此结果的差异只来自模型本身。我们随机留出 20% 的点击，所有模型都在其上比较；超参数和停止时机则在其余 80% 的内部再划分验证集来选择。各组实验的调参预算不同，因此同一模型在不同表格中的得分可能略有出入。]
 
 #t[
   @implementation describes matrix factorisation and the metrics, and @results measures it against ALS and

@@ -45,10 +45,10 @@
 #t[
   A low error on sampled rows is not yet a good list. @tab-factors gives the quality of the classic
   form's lists. Precision\@10 is highest with #best factors, at #num(top.precision)#if close != () [, but that with #close.join(", ", last: " or ") is within the spread of the seeds].
-  On the same clicks, recommending the most popular items reaches
+  For comparison, recommending the most popular items reaches
   #num(measured.floors.popularity.precision), and recommending at random #num(measured.floors.random.precision).
   #sampled(measured)
-][在抽样得到的样本上误差小，并不等于推荐列表好。@tab-factors 给出了经典形式的推荐质量。Precision\@10 在 #best 个隐因子时最高，为 #num(top.precision)#if close != () [，但与 #close.join("、") 个隐因子的差距仍在随机种子带来的波动之内]。在同一批点击上，只推荐热门物品可达 #num(measured.floors.popularity.precision)，随机推荐为 #num(measured.floors.random.precision)。#sampled(measured)]
+][在抽样得到的样本上误差小，并不等于推荐列表好。@tab-factors 给出了经典形式的推荐质量。Precision\@10 在 #best 个隐因子时最高，为 #num(top.precision)#if close != () [，但与 #close.join("、") 个隐因子的差距仍在随机种子带来的波动之内]。作为对比，只推荐热门物品可达 #num(measured.floors.popularity.precision)，随机推荐为 #num(measured.floors.random.precision)。#sampled(measured)]
 
 #sheet(
   (t[Factors][隐因子数], "Precision@10", "Recall@10"),
@@ -56,30 +56,30 @@
     f, [#num(row.precision) ± #num(row.precision_sd)], [#num(row.recall) ± #num(row.recall_sd)],
   )),
   align: center,
-  caption: t[The classic form: mean and standard deviation over #measured.seeds seeds.][经典形式在 #measured.seeds 个随机种子上的均值与标准差。],
+  caption: t[The classic form: mean and standard deviation over #measured.seeds seeds, each with its own split.][经典形式在 #measured.seeds 个随机种子（各自重新划分数据）上的均值与标准差。],
 ) <tab-factors>
 
 == #t[What fresh negatives and L2 are worth][重抽负样本与 L2 正则化的作用]
 
 #t[
   With fixed negatives and no penalty, the classic form is free to memorise its rows.
-  @tab-repairs tries the repairs. #standing(trained.improvements)
-][负样本固定不变又没有正则项，经典形式就可能只是记住了训练样本。@tab-repairs 检验了各项改进的效果。#standing(trained.improvements)]
+  @tab-repairs tries an L2 penalty and redrawn negatives, alone and together. #standing(trained.improvements)
+][负样本固定不变又没有正则项，经典形式就可能只是记住了训练样本。@tab-repairs 检验了加入 L2 正则、每轮重抽负样本以及二者并用的效果。#standing(trained.improvements)]
 
 #comparison(
   trained.improvements,
-  caption: t[From the classic form to MF. Here and below, intervals and gaps are of NDCG\@10.][从经典形式到 MF。本表及以下各表的区间和差值均指 NDCG\@10。],
+  caption: t[From the classic form to MF.][从经典形式到 MF。],
 ) <tab-repairs>
 
 == #t[Two ways to overstate a result][两种会夸大结果的评估方法]
 
 #let flawed = measured.flawed
 #t[
-  One flawed “precision” looks only at a user's own validation rows, and so mostly counts how many
-  validation clicks are predicted highly. It gives the classic form #num(flawed.classic.flawed), where
+  One flawed “precision” looks only at a user's held-out clicks, and counts how many are predicted at
+  4 or more, so a wrong recommendation never counts against it. It gives the classic form #num(flawed.classic.flawed), where
   the true Precision\@10 is #num(flawed.classic.honest). It gives #num(flawed.constant.flawed) to a
   model that predicts 5 for everything, whose true Precision\@10 is #num(flawed.constant.honest).
-][一种错误的“精确率”只考察用户自己的验证样本，实际上主要是在统计有多少验证点击被预测为高分。按这种算法，经典形式得 #num(flawed.classic.flawed)，而它真正的 Precision\@10 是 #num(flawed.classic.honest)；对所有物品一律预测 5 分的模型竟能得 #num(flawed.constant.flawed)，而它真正的 Precision\@10 是 #num(flawed.constant.honest)。]
+][一种错误的“精确率”只考察用户的留出点击，统计其中有多少被预测为 4 分及以上，推荐错了也不会扣分。按这种算法，经典形式得 #num(flawed.classic.flawed)，而它真正的 Precision\@10 是 #num(flawed.classic.honest)；对所有物品一律预测 5 分的模型竟能得 #num(flawed.constant.flawed)，而它真正的 Precision\@10 是 #num(flawed.constant.honest)。]
 
 #let leader = highest(measured.sampled, "full")
 #let (sampled: among-few, full: among-all) = measured.sampled.at(leader)
@@ -87,7 +87,7 @@
   The other ranks held-out clicks among a few sampled items, not among all @krichene. That takes the
   NDCG\@10 of #name(leader) from #num(among-all) to #num(among-few) with no change to the model
   (@fig-sampled). We use neither anywhere else.
-][另一种做法是只在少量抽样物品中排序，而不是在全部物品中排序 @krichene。模型没有任何改动，#name(leader) 的 NDCG\@10 就从 #num(among-all) 变成了 #num(among-few)（@fig-sampled）。本文其余部分均不采用这两种方法。]
+][另一种做法是只在少量抽样物品中排序，而不是在全部物品中排序 @krichene。模型没有任何改动，#name(leader)的 NDCG\@10 就从 #num(among-all) 变成了 #num(among-few)（@fig-sampled）。本文其余部分均不采用这两种方法。]
 
 #chart(
   "04", "sampled_ranking",

@@ -1,0 +1,121 @@
+"""A student's sitting: `make lab` on a new kit with small data, in a real browser."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from contextlib import suppress
+
+import psutil
+import pytest
+from conftest import ROOT, Kit, eventually
+from playwright.sync_api import expect, sync_playwright
+
+from recsys_utils.course import exercises
+
+BROWSER = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LAB_OPTIONS = [
+    "--allow-root",
+    "--ip=127.0.0.1",
+    "--port=0",
+    "--ServerApp.use_redirect_file=False",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
+PATIENCE = 40_000  # milliseconds
+
+pytestmark = [
+    pytest.mark.skipif(not BROWSER, reason="needs chromium or google-chrome on PATH"),
+    pytest.mark.skipif(not shutil.which("make"), reason="needs make"),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A new kit, with a student's own files copied over the bundled ones."""
+    folder = tmp_path_factory.mktemp("lab") / "kit"
+    Kit.recsys("init", folder)
+    Kit.write_data(folder / "data", users=60, items=50)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(folder):
+    """Where `make lab` sends the student's browser."""
+    home, opened = folder.parent, folder.parent / "opened"
+    (home / "browser.py").write_text(f"import sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])")
+    settings = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ["CONFIG", "DATA", "RUNTIME"]}
+    env = os.environ | settings | {"BROWSER": f"'{sys.executable}' '{home / 'browser.py'}' %s"}
+    env.pop("RECSYS_OUT", None)
+    installed = ["--assume-old=.venv/requirements.txt", f"BIN='{sysconfig.get_path('scripts')}'"]
+    make = [
+        "make",
+        "-f",
+        ROOT / "Makefile",
+        "lab",
+        *installed,
+        f"LAB_OPTIONS={' '.join(LAB_OPTIONS)}",
+    ]
+    with subprocess.Popen(make, cwd=folder, env=env) as server:
+        try:
+            eventually(lambda: server.poll() or (opened.exists() and opened.read_text()))
+            yield opened.read_text()
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                for process in psutil.Process(server.pid).children(recursive=True):
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+
+
+@pytest.fixture(scope="module")
+def page(address):
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=OFFLINE)
+        page = browser.new_page(viewport={"width": 1300, "height": 1000})
+        page.set_default_timeout(PATIENCE)
+        page.goto(address)
+        yield page
+        browser.close()
+
+
+def shown_notebook(page):
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+    return page.locator(".jp-NotebookPanel:visible")
+
+
+def retype_and_run(page, cell, source):
+    cell.scroll_into_view_if_needed()
+    cell.locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
+    page.keyboard.press("ControlOrMeta+Enter")
+
+
+def test_make_lab_opens_the_first_lesson_with_its_maths_typeset(page):
+    notebook = shown_notebook(page)
+    expect(notebook.locator("h1")).to_contain_text("01 ·")
+    expect(notebook.locator("mjx-container").first).to_be_attached()
+    expect(notebook.locator("mjx-merror")).to_have_count(0)
+
+
+def test_long_work_shows_a_progress_bar_that_then_goes(page, folder):
+    cell = shown_notebook(page).locator(".jp-CodeCell").first
+    retype_and_run(
+        page,
+        cell,
+        "import os, time\n"
+        "from recsys_utils.system.progress import progress\n"
+        "for _ in progress(range(2000), 'Waiting'):\n"
+        "    time.sleep(0 if os.path.exists('seen') else 0.1)",
+    )
+    expect(cell.locator(".widget-hprogress")).to_be_visible()
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("Waiting")
+    (folder / "notebooks/seen").touch()
+    expect(cell.locator(".widget-hprogress")).to_be_hidden()
