@@ -45,8 +45,10 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 # A copy in .venv marks a requirements file as installed.
+INSTALL = @echo "Installing $<. The first time, this takes a few minutes."; \
+	$(BIN)/python -m pip install --quiet -r $< && cp $< $@
 .venv/requirements.txt: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -r $< && cp $< $@
+	$(INSTALL)
 
 .venv/requirements-test.txt: requirements-test.txt .venv/requirements.txt
-	$(BIN)/python -m pip install -r $< && cp $< $@
+	$(INSTALL)
