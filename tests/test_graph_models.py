@@ -97,7 +97,7 @@ def test_lightgcn_steps_along_the_gradient_of_its_written_loss(monkeypatch):
         lead = (P[users] * (Q[items] - Q[negatives])).sum(axis=1)
         size = (H**2).sum(axis=1)
         penalty = size[users].mean() + size[5 + items].mean() + size[5:].mean()
-        return np.log1p(np.exp(-lead)).mean() + 0.1 / 2 * penalty
+        return np.log1p(np.exp(-lead)).mean() + 0.1 / np.sqrt(12) / 2 * penalty
 
     nudges = 1e-6 * np.eye(H.size).reshape(-1, *H.shape)
     slopes = [(loss(H + nudge) - loss(H - nudge)) / 2e-6 for nudge in nudges]

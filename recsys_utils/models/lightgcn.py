@@ -37,11 +37,11 @@ class LightGCN(TrainedInEpochs):
     """Matrix factorisation whose factors are smoothed over the graph, under the BPR loss."""
 
     name = "lightgcn"
-    search = {"l2": (0.0002, 0.0006, 0.002, 0.005), "layers": (2, 3, 4)}
+    search = {"l2": (0.1, 0.2, 0.4, 0.8), "layers": (2, 3, 4)}
     patience = 40
     factors: int = 64
     layers: int = 3
-    l2: float = 0.002
+    l2: float = 0.4
     friends: float = 0.2  # the weight of a user's follows, where that of their clicks is 1
     negatives: int = 3
     rate: float = 0.2
@@ -66,15 +66,19 @@ class LightGCN(TrainedInEpochs):
             yield loss
 
     def penalty(self, clicks: Clicks) -> Floats:
-        """Each node's L2 weight: `l2` times its share of the (user, click, negative) triples."""
+        """Each node's L2 weight, in proportion to its share of (user, click, negative) triples.
+
+        More data needs less of a penalty, so it falls with the square root of the clicks.
+        """
+        count = max(len(clicks), 1)
         degrees = np.concatenate([clicks.user_degrees, clicks.item_degrees])
-        shares = degrees / max(len(clicks), 1)
+        shares = degrees / count
         shares[clicks.n_users :] += 1 / clicks.n_items
-        return self.l2 * shares[:, None]
+        return self.l2 / count**0.5 * shares[:, None]
 
     def cost(self, clicks: Clicks) -> Cost:
         edges = len(clicks) + (0 if clicks.follows is None else clicks.follows.nnz)
         nodes, pairs = clicks.n_users + clicks.n_items, len(clicks) * (1 + self.negatives)
         width = self.factors * np.dtype(float_type(clicks)).itemsize  # bytes a vector
-        epoch = width * (3e-10 * self.layers * edges + 3e-10 * pairs + 3e-9 * nodes)
+        epoch = width * (4e-10 * self.layers * edges + 4e-10 * pairs + 4e-9 * nodes)
         return Cost(self.epochs * epoch, 120 * edges + 60 * pairs + 14 * nodes * width)

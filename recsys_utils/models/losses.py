@@ -15,7 +15,7 @@ Loss = Callable[[Floats], tuple[float, Floats]]
 
 def margin(scores: Floats) -> tuple[float, Floats]:
     """The mean of max(0, 1 - p + q): an edge should beat each of its own negatives by 1."""
-    p, q = scores[:, :1], scores[:, 1:]  # shapes (E, 1) and (E, k)
+    p, q = scores[:, :1], scores[:, 1:]  # for N edges, shapes (N, 1) and (N, k)
     shortfall = np.maximum(1 - p + q, 0)
     dq = (shortfall > 0).astype(q.dtype) / q.size
     return float(shortfall.mean()), _with_edge_slopes(dq)

@@ -58,6 +58,6 @@ class RGCN(TrainedInEpochs):
         edges, nodes = len(clicks) + sum(others), clicks.n_users + clicks.n_items
         pairs = len(clicks) * (1 + self.negatives)
         width = self.factors * np.dtype(float_type(clicks)).itemsize  # bytes a vector
-        step = width * (6e-10 * edges + 3e-9 * nodes * (1 + len(others)))
+        step = width * (8e-10 * edges + 4e-9 * nodes * (1 + len(others)))
         seconds = self.epochs * (self.parts * step + 6e-10 * width * pairs)
         return Cost(seconds, 120 * edges + 40 * pairs + 16 * nodes * width)

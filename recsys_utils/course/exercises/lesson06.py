@@ -90,7 +90,7 @@ def _no_hinge(p: Floats, q: Floats) -> Floats:
     return -2 * (1 - p[:, None] + q).sum(axis=1) / q.size
 
 
-@squared_margin.mistake("`p` has shape (E,), so NumPy lines it up with the columns of `q`.")
+@squared_margin.mistake("`p` has shape (N,), so NumPy lines it up with the columns of `q`.")
 def _broadcast(p: Floats, q: Floats) -> Floats:
     return -2 * np.maximum(1 - p + q, 0).sum(axis=1) / q.size
 
@@ -98,7 +98,7 @@ def _broadcast(p: Floats, q: Floats) -> Floats:
 shapes = Question(
     "shapes",
     right="c",
-    moral="The shapes broadcast to (E, E, k): another loss, at E times the work, and no error.",
+    moral="The shapes broadcast to (N, N, k): another loss, at N times the work, and no error.",
     hints={
         "a": "NumPy and PyTorch stretch any axis of length 1. Line the shapes up from the right.",
         "b": "Count the terms: try `(np.zeros((4, 1, 1)) + np.zeros((4, 2))).shape`.",
