@@ -6,6 +6,7 @@ import click
 
 from recsys_utils.cli.init import init
 from recsys_utils.cli.prepare import prepare
+from recsys_utils.cli.recommend import recommend
 from recsys_utils.cli.report import report
 from recsys_utils.cli.run import run
 from recsys_utils.cli.score import score
@@ -37,6 +38,7 @@ def main() -> None:
 
 main.add_command(init)
 main.add_command(prepare)
+main.add_command(recommend)
 main.add_command(report)
 main.add_command(run)
 main.add_command(score)

@@ -1,5 +1,6 @@
 """From scores to lists: the one place where seen items are masked and the best are picked."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from recsys_utils.data import Clicks
 from recsys_utils.models.base import Model
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.errors import UserError
-from recsys_utils.system.threads import blocks, in_parallel
+from recsys_utils.system.threads import Result, blocks, in_parallel
 
 NO_ITEM = -1  # fills the end of a row when fewer than k unseen items exist
 SCORES_AT_ONCE = 1 << 23
@@ -27,12 +28,17 @@ def top_k(scores: Floats, seen: csr_matrix, k: int) -> Indices:
 def recommend(model: Model, clicks: Clicks, users: Indices, k: int = 10) -> Indices:
     """The top-`k` lists of `users`, from a model that was fitted to `clicks`."""
 
-    def rank(block: slice) -> Indices:
-        rows = users[block]
+    def rank(rows: Indices) -> Indices:
         return top_k(checked_scores(model, rows, clicks.n_items), clicks.matrix[rows], k)
 
-    lists = in_parallel(rank, blocks(len(users), min(SCORES_AT_ONCE // clicks.n_items, 512)))
+    lists = in_blocks(rank, users, clicks.n_items)
     return np.vstack(lists) if lists else np.empty((0, min(k, clicks.n_items)), int)
+
+
+def in_blocks(work: Callable[[Indices], Result], users: Indices, n_items: int) -> list[Result]:
+    """Do `work` for a few users at a time, so that no users x items matrix is ever held."""
+    pieces = blocks(len(users), min(SCORES_AT_ONCE // n_items, 256))
+    return in_parallel(work, [users[piece] for piece in pieces], label="Ranking")
 
 
 def checked_scores(model: Model, users: Indices, n_items: int) -> Floats:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recsys_utils.data import Split
+from recsys_utils.data import Clicks, Split
+from recsys_utils.data.text import counted
 from recsys_utils.evaluation.validation import evaluate
-from recsys_utils.models.base import Model, TrainedInEpochs
+from recsys_utils.models.base import Cost, Model, TrainedInEpochs
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.progress import progress
 from recsys_utils.system.threads import in_parallel
@@ -32,12 +33,36 @@ class Tuned:
         """The winner, as fitted to the first split."""
         return self.fits[0]
 
+    def summary(self, k: int = 10) -> str:
+        tuned = self.trials.columns.drop("ndcg").tolist()
+        if isinstance(self.model, TrainedInEpochs) and self.model.patience:
+            tuned.append("epochs")
+        settings = ", ".join(f"{name} {getattr(self.model, name)}" for name in tuned)
+        line = f"{name_of(self.model)}: validation NDCG@{k} {self.ndcg:.3f}"
+        return (
+            f"{line} with {settings} ({counted(len(self.trials), 'trial')})."
+            if tuned
+            else f"{line}."
+        )
+
 
 def with_settings(model: Any, **settings: Any) -> Any:
     """A copy of `model` with some hyperparameters changed."""
-    changed = copy.copy(model)
+    changed = copy.deepcopy(model)
     vars(changed).update(settings)
     return changed
+
+
+def settings_of(model: Any) -> Settings:
+    """A model's hyperparameters: a dataclass's fields, or else those that it searches over."""
+    names = getattr(model, "__dataclass_fields__", getattr(model, "search", {}))
+    return {name: getattr(model, name) for name in names}
+
+
+def starting_point(model: Any, clicks: Clicks, seed: int) -> Any:
+    """The model with this seed, if it takes one, and with settings that suit the data's size."""
+    model = model.suited_to(clicks) if hasattr(model, "suited_to") else model
+    return with_settings(model, seed=seed) if hasattr(model, "seed") else model
 
 
 def coordinate_search(
@@ -85,14 +110,23 @@ def stop_early(model: TrainedInEpochs, split: Split, k: int = 10) -> tuple[Any, 
         ndcg = evaluate(model, split, k).ndcg.mean()
         curve[epoch] = {"loss": loss, "ndcg": ndcg}
         if ndcg > best_ndcg:
-            best, best_ndcg = with_settings(copy.deepcopy(model), epochs=epoch), ndcg
+            best, best_ndcg = with_settings(model, epochs=epoch), ndcg
         elif epoch - best.epochs >= patience:
             break
     return best, pd.DataFrame(curve).T.rename_axis("epoch")
 
 
-def tune(model: Model, splits: Split | Sequence[Split], trials: int = 12, k: int = 10) -> Tuned:
-    """Search the ranges in `model.search`, from the model's own settings, for the best NDCG."""
+def tune(
+    model: Model,
+    splits: Split | Sequence[Split],
+    trials: int = 12,
+    k: int = 10,
+    seconds: float = np.inf,
+) -> Tuned:
+    """Search the ranges in `model.search`, from the model's own settings, for the best NDCG.
+
+    The search ends after `trials` trials, or once their forecast time has used up `seconds`.
+    """
     splits = [splits] if isinstance(splits, Split) else splits
     if not all(len(split.held_out) for split in splits):
         raise UserError("There are too few clicks to hold any out, so nothing can be tuned.")
@@ -111,10 +145,20 @@ def tune(model: Model, splits: Split | Sequence[Split], trials: int = 12, k: int
 
     search = coordinate_search({name: getattr(model, name) for name in ranges}, ranges, score)
     for _ in progress(range(trials), f"Tuning {name_of(model)}"):
-        if next(search, None) is None:
+        if (settings := next(search, None)) is None:
+            break
+        trial = forecast(with_settings(model, **settings), splits[0].train, len(splits[0].users))
+        seconds -= trial.seconds * len(splits)
+        if seconds < trial.seconds * len(splits):
             break
     table = pd.DataFrame(history, index=pd.RangeIndex(1, len(history) + 1, name="trial"))
     return Tuned(winner, table.ndcg.max(), table)
+
+
+def forecast(model: Model, clicks: Clicks, users: int) -> Cost:
+    """The cost of fitting the model and ranking for that many users, if the model can tell."""
+    cost = model.cost(clicks) if hasattr(model, "cost") else Cost(0, 0)
+    return Cost(cost.seconds + users * (cost.per_user + 2e-9 * clicks.n_items), cost.bytes)
 
 
 def name_of(model: Model) -> str:

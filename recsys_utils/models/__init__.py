@@ -1,6 +1,7 @@
 """Models: each fits clicks and scores items, and knows nothing of files, masking or metrics."""
 
 from recsys_utils.models.base import Model
+from recsys_utils.models.blend import Blend
 from recsys_utils.models.classic import ClassicMF
 from recsys_utils.models.ease import EASE
 from recsys_utils.models.floors import Popularity, Random
@@ -8,7 +9,9 @@ from recsys_utils.models.ials import IALS
 from recsys_utils.models.implicit_models import ALS, BPR
 from recsys_utils.models.lightgcn import LightGCN
 from recsys_utils.models.mf import MF
+from recsys_utils.models.neighbours import Friends, Neighbours
 from recsys_utils.models.rgcn import RGCN
+from recsys_utils.models.spectral import Spectral
 
 __all__ = [
     "ALS",
@@ -17,9 +20,13 @@ __all__ = [
     "IALS",
     "MF",
     "RGCN",
+    "Blend",
     "ClassicMF",
+    "Friends",
     "LightGCN",
     "Model",
+    "Neighbours",
     "Popularity",
     "Random",
+    "Spectral",
 ]

@@ -27,6 +27,7 @@ class Cost(NamedTuple):
 
     seconds: float  # on a two-core laptop
     bytes: float
+    per_user: float = 0  # seconds to score one user, where that is more than a thin product
 
 
 class Recommender(ABC):
@@ -44,6 +45,14 @@ class Recommender(ABC):
 
     @abstractmethod
     def cost(self, clicks: Clicks) -> Cost: ...
+
+    def suited_to(self, clicks: Clicks) -> Self:
+        """Settings to start a search from, for models whose best ones follow the data's size."""
+        return self
+
+    def nearest(self, setting: str, value: float) -> Any:
+        """The value in a setting's search range that is closest to `value`, by ratio."""
+        return min(self.search[setting], key=lambda option: abs(np.log(option / value)))
 
     def check_memory(self, clicks: Clicks) -> None:
         require_memory(

@@ -10,7 +10,7 @@ from recsys_utils.models.base import Cost, TrainedInEpochs
 from recsys_utils.models.mf import BLANK, CLICK, CROWD, Rows, descend
 from recsys_utils.models.optimisers import Momentum
 from recsys_utils.models.pairs import pair_scores
-from recsys_utils.system.arrays import Floats
+from recsys_utils.system.arrays import Floats, Indices
 
 
 def classic_rows(clicks: Clicks, sampler: NegativeSampler, rng: np.random.Generator) -> Rows:
@@ -62,10 +62,14 @@ class ClassicMF(TrainedInEpochs):
                 blanks = rng.permutation(blanks)  # the sampler returns users in order
                 rows.users[blanks], rows.items[blanks, 0] = users, items
 
-    def predict(self, rows: Rows) -> Floats:
-        """Predictions on the targets' scale."""
+    def scores(self, users: Indices) -> Floats:
+        return super().scores(users) + self.mean
+
+    def rmse(self, rows: Rows) -> float:
+        """The root mean squared error over all of `rows`, with predictions clipped to [1, 5]."""
         scores = pair_scores(self.user_factors, self.item_factors, rows.users, rows.items)
-        return np.clip(scores + self.mean, BLANK, CLICK)
+        errors = np.clip(scores + self.mean, BLANK, CLICK) - rows.targets
+        return float(np.sqrt(np.mean(errors**2)))
 
     def cost(self, clicks: Clicks) -> Cost:
         seconds = self.epochs * len(clicks) * (3e-8 + 5e-9 * self.factors)

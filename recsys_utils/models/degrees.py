@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from recsys_utils.data import Clicks
 from recsys_utils.system.arrays import Floats, Indices
 
 
@@ -10,6 +11,11 @@ def relative_degrees(degrees: Indices, power: float) -> Floats:
     """`(degree / mean degree) ** power`, where no click counts as one."""
     at_least_one = np.maximum(degrees, 1)
     return (at_least_one / at_least_one.mean()) ** power
+
+
+def balancing_alpha(clicks: Clicks) -> float:
+    """A rule of thumb for ALS: the emptier the matrix, the more a click must outweigh a blank."""
+    return 0.55 / clicks.density**0.5
 
 
 def scaled(matrix: csr_matrix, rows: Floats, columns: Floats) -> csr_matrix:

@@ -44,12 +44,12 @@ class EASE(Recommender):
     name = "ease"
     search = {
         "l2": (3, 6, 12, 25, 50, 80, 120, 180, 270, 400, 600, 1000, 2000, 4000),
-        "scaling": (0, 0.2, 0.4, 0.6, 0.8, 1),
+        "scaling": (0, 0.25, 0.5, 0.75, 1),
         "damping": (0, 0.25, 0.5, 0.75, 1),
     }
-    l2: float = 180
-    scaling: float = 0.4
-    damping: float = 0.5
+    l2: float = 120
+    scaling: float = 0.5
+    damping: float = 0.25
 
     def fit(self, clicks: Clicks) -> Self:
         self.check_memory(clicks)
@@ -86,4 +86,6 @@ class EASE(Recommender):
     def cost(self, clicks: Clicks) -> Cost:
         side, width = min(clicks.matrix.shape), np.dtype(float_type(clicks)).itemsize
         seconds = width * (2.5e-12 * side**3 + 1e-10 * side * len(clicks))
-        return Cost(seconds, 1.1 * width * side**2 + 40 * len(clicks))
+        by_items = clicks.n_items <= clicks.n_users
+        per_user = 1e-10 * width * len(clicks) * (side / clicks.n_users if by_items else 1)
+        return Cost(seconds, 1.1 * width * side**2 + 40 * len(clicks), per_user)

@@ -1,7 +1,7 @@
 """Alternating least squares, written out, with an L2 weight that follows each row's degree."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,13 +9,14 @@ from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
 from recsys_utils.models.base import Cost, FactorModel, float_type
-from recsys_utils.models.degrees import relative_degrees
+from recsys_utils.models.degrees import balancing_alpha, relative_degrees
 from recsys_utils.models.pairs import pair_scores
 from recsys_utils.system.arrays import Floats
 from recsys_utils.system.progress import progress
 from recsys_utils.system.threads import blocks, in_parallel
 
 ROWS_AT_ONCE = 2048
+OVERSHOOT = 1.5  # the two sides chase each other, so going too far gets there in fewer sweeps
 
 
 def solve_rows(
@@ -60,27 +61,31 @@ class IALS(FactorModel):
     search = {
         "l2": (1, 2, 4, 7, 10, 14, 20, 28, 40, 56, 80, 120, 200, 400, 800),
         "alpha": (0.5, 1, 2, 3, 5, 8, 12, 20, 32, 64),
-        "scaling": (0, 0.15, 0.3, 0.5, 0.7, 1),
+        "scaling": (0, 0.25, 0.5, 0.75, 1),
         "factors": (8, 16, 32, 64, 128),
     }
     factors: int = 64
-    l2: float = 28
+    l2: float = 20
     alpha: float = 3
-    scaling: float = 0.3
+    scaling: float = 0.5
     sweeps: int = 6
-    steps: int = 3
+    steps: int = 3  # of conjugate gradient, in each half of a sweep
     seed: int = 0
+
+    def suited_to(self, clicks: Clicks) -> Self:
+        return replace(self, alpha=self.nearest("alpha", balancing_alpha(clicks)))
 
     def fit(self, clicks: Clicks) -> Self:
         self.check_memory(clicks)
         rng, dtype = np.random.default_rng(self.seed), float_type(clicks)
         X = clicks.matrix.astype(dtype)
         P = np.zeros((clicks.n_users, self.factors), dtype)
-        Q = rng.normal(0, 0.1, (clicks.n_items, self.factors)).astype(dtype)
+        Q = rng.normal(0, 0.3, (clicks.n_items, self.factors)).astype(dtype)
         update_users, update_items = self._updater(X), self._updater(X.T.tocsr())
-        for _ in progress(range(self.sweeps), f"Fitting {self.name}"):
-            P = update_users(P, Q)
-            Q = update_items(Q, P)
+        for sweep in progress(range(self.sweeps), f"Fitting {self.name}"):
+            stride = OVERSHOOT if 0 < sweep < self.sweeps - 1 else 1
+            P += stride * (update_users(P, Q) - P)
+            Q += stride * (update_items(Q, P) - Q)
         self.user_factors, self.item_factors = P, Q
         return self
 

@@ -1,13 +1,21 @@
 """ALS and BPR, trained by the `implicit` library. Ranking and metrics stay ours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from recsys_utils.data import Clicks
 from recsys_utils.models.base import Cost, FactorModel, float_type
+from recsys_utils.models.degrees import balancing_alpha
+from recsys_utils.system.arrays import Floats
 from recsys_utils.system.threads import blas
+
+
+def best_user_vector(x: Floats, Q: Floats, alpha: float, l2: float) -> Floats:
+    """What ALS solves for one user with clicks `x`, while the item factors `Q` stand still."""
+    c = 1 + alpha * x
+    return np.linalg.solve((Q.T * c) @ Q + l2 * np.eye(Q.shape[1]), (Q.T * c) @ x)
 
 
 @dataclass
@@ -16,15 +24,18 @@ class ALS(FactorModel):
 
     name = "als"
     search = {
-        "regularisation": (0.1, 1, 3, 10, 20, 30, 45, 70, 100, 200, 400),
-        "alpha": (0, 1, 2, 4, 8, 16, 32, 64, 128),
+        "l2": (0.1, 1, 3, 10, 20, 30, 45, 70, 100, 200, 400),
+        "alpha": (0.5, 1, 2, 4, 8, 16, 32, 64, 128),
         "factors": (8, 16, 32, 64, 128),
     }
     factors: int = 32
-    regularisation: float = 30
+    l2: float = 30
     alpha: float = 4
     iterations: int = 12
     seed: int = 0
+
+    def suited_to(self, clicks: Clicks) -> Self:
+        return replace(self, alpha=self.nearest("alpha", balancing_alpha(clicks)))
 
     def fit(self, clicks: Clicks) -> Self:
         from implicit.cpu.als import AlternatingLeastSquares
@@ -33,7 +44,7 @@ class ALS(FactorModel):
         with blas().limit(limits=1):  # implicit brings its own threads
             library = AlternatingLeastSquares(
                 factors=self.factors,
-                regularization=self.regularisation,
+                regularization=self.l2,
                 alpha=1 + self.alpha,  # implicit's alpha is the click's whole weight
                 iterations=self.iterations,
                 dtype=float_type(clicks),
@@ -59,13 +70,13 @@ class BPR(FactorModel):
 
     name = "bpr"
     search = {
-        "regularisation": (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1),
+        "l2": (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1),
         "popularity": (0, 0.25, 0.5, 0.75, 1),
         "rate": (0.003, 0.006, 0.01, 0.02, 0.05, 0.1),
         "factors": (16, 32, 64, 128),
     }
     factors: int = 64
-    regularisation: float = 0.02
+    l2: float = 0.02
     rate: float = 0.02
     popularity: float = 0.75
     iterations: int = 100
@@ -77,7 +88,7 @@ class BPR(FactorModel):
         self.check_memory(clicks)
         library = BayesianPersonalizedRanking(
             factors=self.factors,
-            regularization=self.regularisation,
+            regularization=self.l2,
             learning_rate=self.rate,
             iterations=self.iterations,
             dtype=float_type(clicks),

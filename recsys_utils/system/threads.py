@@ -10,6 +10,8 @@ from typing import TypeVar
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
 from threadpoolctl import ThreadpoolController
 
+from recsys_utils.system.progress import progress
+
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
@@ -29,20 +31,23 @@ def cores() -> int:
     return min(allowed or 1, MOST_THREADS)
 
 
-def in_parallel(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+def in_parallel(
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], label: str = ""
+) -> list[Result]:
     """`[work(piece) for piece in pieces]`, on all cores.
 
     NumPy and SciPy release the interpreter lock, so threads suffice. Each piece gets one BLAS
-    thread, which makes the results the same on any number of cores.
+    thread, or they would fight over the cores. With a `label`, long work shows its progress.
     """
     pieces = list(pieces)
-    if threading.current_thread().name.startswith(_WORKER):
+    if len(pieces) < 2 or threading.current_thread().name.startswith(_WORKER):
         return [work(piece) for piece in pieces]
-    with blas().limit(limits=1):
-        if len(pieces) < 2:
-            return [work(piece) for piece in pieces]
-        with ThreadPoolExecutor(cores(), thread_name_prefix=_WORKER) as pool:
-            return list(pool.map(work, pieces))
+    with blas().limit(limits=1), ThreadPoolExecutor(cores(), _WORKER) as pool:
+        try:
+            results = pool.map(work, pieces)
+            return list(progress(results, label, len(pieces)) if label else results)
+        finally:
+            pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for the queue
 
 
 def blocks(count: int, size: int) -> list[slice]:

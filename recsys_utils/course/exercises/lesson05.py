@@ -1,0 +1,61 @@
+"""Exercises of lesson 05: BPR's gradient, library traps and paired comparisons."""
+
+import numpy as np
+from scipy.special import expit as sigmoid
+
+from recsys_utils.course.exercises.checking import Exercise, Question
+from recsys_utils.system.arrays import Floats
+
+triple = Exercise(
+    "bpr_gradient",
+    cases=lambda: [
+        (np.array([0.0, 0.0]), np.array([1.0, 0.0]), np.array([0.0, 1.0])),
+        (np.array([1.0, 2.0]), np.array([1.0, 1.0]), np.array([0.5, -1.0])),
+        (np.array([1.0, -1.0, 0.5]), np.array([0.0, 1.0, 0.0]), np.array([2.0, 0.0, 1.0])),
+    ],
+    moral="The step is large for a pair in the wrong order, and fades once the order is clear.",
+)
+
+
+@triple.solution
+def bpr_gradient(p: Floats, q_i: Floats, q_j: Floats) -> Floats:
+    wrongness = 1 - sigmoid(p @ (q_i - q_j))
+    return -wrongness * (q_i - q_j)
+
+
+@triple.mistake("That is the direction in which to step. The loss's gradient points the other way.")
+def _downhill(p: Floats, q_i: Floats, q_j: Floats) -> Floats:
+    return -bpr_gradient(p, q_i, q_j)
+
+
+@triple.mistake("Your gradient grows when the pair is already in the right order. It should fade.")
+def _wrong_tail(p: Floats, q_i: Floats, q_j: Floats) -> Floats:
+    return -sigmoid(p @ (q_i - q_j)) * (q_i - q_j)
+
+
+@triple.mistake("You differentiated the sigmoid but not the logarithm around it.")
+def _no_logarithm(p: Floats, q_i: Floats, q_j: Floats) -> Floats:
+    return sigmoid(p @ (q_i - q_j)) * bpr_gradient(p, q_i, q_j)
+
+
+inputs = Question(
+    "inputs",
+    right="c",
+    moral="Any stored value is a click to implicit, and its size is the confidence. Pass clicks "
+    "alone: ALS already counts every blank, and BPR draws its own negatives.",
+    hints={
+        "a": "implicit has no targets, only confidences. What does a stored 1 mean to it?",
+        "b": "To ALS a blank is an empty cell. These cells are not empty.",
+    },
+)
+
+overlap = Question(
+    "overlap",
+    right="b",
+    moral="Most of each interval's width comes from users being easy or hard, which both models "
+    "share. The paired gap cancels that, so it is the one to read.",
+    hints={
+        "a": "Overlap would settle it for two separate groups of users. These are the same users.",
+        "c": "Both can be true at once. What varies in one interval but cancels in the gap?",
+    },
+)

@@ -1,0 +1,151 @@
+"""From clicks to a fitted model: tune on validation splits, choose, and refit on everything."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from recsys_utils.data import Clicks, Split, folds
+from recsys_utils.evaluation.stacking import learn_stack
+from recsys_utils.evaluation.tuning import (
+    Tuned,
+    forecast,
+    name_of,
+    settings_of,
+    tune,
+    with_settings,
+)
+from recsys_utils.evaluation.uncertainty import compare
+from recsys_utils.evaluation.validation import evaluate
+from recsys_utils.models import ALS, EASE, IALS, Friends, Model, Neighbours, Popularity, Spectral
+from recsys_utils.system.threads import in_parallel
+
+Tell = Callable[[str], Any]
+
+FEWEST_CLICKS = 500  # below this, validation scores are noise
+VALIDATION_SHARE = 0.1  # small, so that the models are tuned on nearly the data that they will get
+VALIDATION_CLICKS = 25_000  # small data gets more splits, to reach about this many
+VALIDATION_USERS = 8_000
+TRIALS = 12
+# Limits apply to forecasts and not to the clock, so that any machine makes the same choice.
+MOST_BYTES = 2e9
+MOST_SECONDS = 150
+
+
+@dataclass
+class Choice:
+    """What was chosen, and the evidence."""
+
+    model: Any  # still to be fitted to all the clicks
+    reason: str
+    searches: dict[str, Tuned] = field(default_factory=dict)
+    candidates: pd.DataFrame | None = None  # their validation scores, from `compare`
+    left_out: dict[str, str] = field(default_factory=dict)  # each with the cause
+
+    @property
+    def label(self) -> str:
+        names = list(self.members)
+        return (
+            names[0] if len(names) == 1 else f"a blend of {', '.join(names[:-1])} and {names[-1]}"
+        )
+
+    @property
+    def members(self) -> dict[str, dict[str, Any]]:
+        """The settings of the chosen model, or of each model in the chosen blend."""
+        models = getattr(self.model, "members", [self.model])
+        return {name_of(model): settings_of(model) for model in models}
+
+
+def validation_splits(clicks: Clicks, seed: int) -> list[Split]:
+    """Several splits of small data; of large data, one that judges a sample of the users."""
+    count = int(np.clip(round(VALIDATION_CLICKS / (VALIDATION_SHARE * len(clicks))), 1, 6))
+    splits = folds(clicks, count, VALIDATION_SHARE, seed)
+    return [split.with_at_most(VALIDATION_USERS, seed) for split in splits]
+
+
+def choose(
+    clicks: Clicks,
+    models: Sequence[Model] | None = None,
+    k: int = 10,
+    seed: int = 0,
+    tell: Tell = lambda line: None,
+) -> Choice:
+    """Tune each model, try their blend, and pick the best by validation NDCG@k.
+
+    Without `models`, the contenders are the kit's strongest that suit the data's size.
+    """
+    left_out: dict[str, str] = {}
+    if models is None:
+        models, left_out = contenders(clicks, seed)
+    for name, cause in left_out.items():
+        tell(f"Left out {name}: {cause}.")
+    splits = validation_splits(clicks, seed)
+    if len(clicks) < FEWEST_CLICKS or not all(len(split.held_out) for split in splits):
+        reason = f"Too few clicks to validate on, so {name_of(models[0])} keeps its defaults."
+        return Choice(models[0], reason, left_out=left_out)
+
+    seconds = np.clip(4e-5 * len(clicks), 12, 60) * (3 if len(models) == 1 else 1)
+    searches = {}
+    for model in models:
+        search = searches[name_of(model)] = tune(model, splits[:2], TRIALS, k, seconds)
+        tell(search.summary(k))
+    if len(models) == 1:
+        return Choice(
+            search.model, "Those settings were the best on validation.", searches, None, left_out
+        )
+
+    fits = {name: _fit_to_all(search, splits) for name, search in searches.items()}
+    results = {
+        name: pd.concat(evaluate(fit, split, k) for fit, split in zip(each, splits, strict=True))
+        for name, each in fits.items()
+    }
+    options = {name: search.model for name, search in searches.items()}
+    # The judge knows each item's degree, so popularity has nothing to add to a blend.
+    panel = [each for name, each in fits.items() if name != "popularity"]
+    if len(panel) > 1 and (stack := learn_stack(list(zip(*panel, strict=True)), splits, k, seed)):
+        options["blend"], results["blend"] = stack
+    # A user who is judged in several splits is still one user to the bootstrap.
+    table = compare({name: result.groupby(level=0).mean() for name, result in results.items()})
+    return Choice(options[table.index[0]], _reason(table, k), searches, table, left_out)
+
+
+def contenders(clicks: Clicks, seed: int) -> tuple[list[Model], dict[str, str]]:
+    """The models that fit in time and memory at this size, and why the others do not."""
+    everyone = [EASE(), IALS(seed=seed), Spectral(seed=seed), Neighbours()]
+    kept: list[Model] = []
+    left_out = {}
+    for model in (model.suited_to(clicks) for model in everyone):
+        cost = forecast(model, clicks, clicks.n_users)
+        if cost.bytes > MOST_BYTES:
+            left_out[model.name] = f"it would need about {cost.bytes / 1e9:.1f} GB"
+        elif cost.seconds > MOST_SECONDS:
+            left_out[model.name] = f"one run would take about {cost.seconds / 60:.0f} minutes"
+        else:
+            kept.append(model)
+    if "ials" in left_out:
+        kept.append(ALS(seed=seed).suited_to(clicks))
+    if clicks.follows is not None:
+        kept.append(Friends())
+    return [*kept, Popularity()], left_out
+
+
+def _fit_to_all(search: Tuned, splits: Sequence[Split]) -> list[Model]:
+    """The search has fitted its winner to the first splits. Fit it to the rest."""
+
+    def fit(split: Split) -> Model:
+        model = with_settings(search.model)
+        model.fit(split.train)
+        return model
+
+    return search.fits + in_parallel(fit, splits[len(search.fits) :])
+
+
+def _reason(table: pd.DataFrame, k: int) -> str:
+    best, second = table.iloc[0], table.iloc[1]
+    lead = "within the noise" if second.verdict == "tied" else "more than noise"
+    return (
+        f"It has the best validation NDCG@{k}: {best.ndcg:.3f}, against {second.ndcg:.3f} for "
+        f"{second.name}. That lead is {lead}."
+    )
