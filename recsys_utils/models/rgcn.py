@@ -19,14 +19,16 @@ class RGCN(TrainedInEpochs):
     """Learned inputs, passed twice along clicks, dislikes and follows, with weights for each."""
 
     name = "rgcn"
-    search = {"factors": (16, 32, 64)}
-    patience = 20
+    search = {"decay": (0.02, 0.05, 0.1), "factors": (16, 32, 64)}
+    patience = 12
     factors: int = 32
     negatives: int = 2
     parts: int = 5  # each part of the clicks is predicted from the other parts
     rate: float = 0.003
     input_rate: float = 0.3  # a weight serves every node, so it needs far smaller steps
-    epochs: int = 100
+    decay: float = 0.05  # the share by which the inputs shrink in each epoch, much as under L2
+    averaging: float = 0.25  # the latest epoch's share in the embeddings
+    epochs: int = 80
     seed: int = 0
 
     def train(self, clicks: Clicks) -> Iterator[float]:
@@ -38,8 +40,12 @@ class RGCN(TrainedInEpochs):
             network, graph, "click", margin, self.negatives, rates, self.parts, self.seed
         )
         A = graph.adjacency(network.dtype)
+        E = network.embed(graph)
         for loss in islice(losses, self.epochs):
-            _, E = network.forward(graph, A)  # to recommend, all the clicks carry messages
+            _, latest = network.forward(graph, A)  # to recommend, all the clicks carry messages
+            for t in graph.nodes:
+                E[t] += self.averaging * (latest[t] - E[t])
+                network.inputs[t] *= 1 - self.decay
             self.user_factors, self.item_factors = E["user"], E["item"]
             yield loss
 
