@@ -91,16 +91,17 @@
   figure(scale(86%, reflow: true, drawing), kind: image, caption: caption, placement: auto)
 }
 
+// Text in a numbered frame, exactly as it is.
+#let code(source, lang: none, caption: none) = figure(kind: raw, caption: caption, {
+  show raw: set text(size: 7.2pt)  // a line of 100 characters just fits
+  set par(leading: 0.6em)
+  block(fill: tint, inset: 7pt, width: 100%, align(left, raw(source, lang: lang, block: true)))
+})
+
 // The library's current source: listing("models.mf.gradients", caption: [...])
 #let listing(..paths, caption: none) = {
   for path in paths.pos() { assert(path in input.listings, message: "recsys_utils has no " + path) }
-  let code = raw(paths.pos().map(path => input.listings.at(path)).join("\n\n"), lang: "python", block: true)
-  let framed = block(fill: tint, inset: 7pt, width: 100%, {
-    show raw: set text(size: 7.2pt)  // a line of 100 characters just fits
-    set par(leading: 0.6em)
-    align(left, code)
-  })
-  figure(framed, kind: raw, caption: caption)
+  code(paths.pos().map(path => input.listings.at(path)).join("\n\n"), lang: "python", caption: caption)
 }
 
 // A table from a header and an array of rows, ruled as in a journal.

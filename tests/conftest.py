@@ -27,7 +27,7 @@ PARAMETERS = "data = None\nout = None\nseed = None"
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)

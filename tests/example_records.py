@@ -101,6 +101,6 @@ def example_figures():
         "05": ["baseline"],
         "06": ["link_loss", "link_roc"],
         "07": ["graph_models"],
-        "08": ["leaderboard"],
+        "08": ["leaderboard", "coverage"],
     }
     return {lesson: dict.fromkeys(names[lesson], chart) for lesson in names}

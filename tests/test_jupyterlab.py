@@ -1,7 +1,6 @@
 """A student's sitting: `make lab` on a new kit with small data, in a real browser."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -12,8 +11,6 @@ import psutil
 import pytest
 from conftest import ROOT, Kit, eventually
 from playwright.sync_api import expect, sync_playwright
-
-from recsys_utils.course import exercises
 
 BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -28,7 +25,7 @@ LAB_OPTIONS = [
     "--LabApp.news_url=",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
-PATIENCE = 40_000  # milliseconds
+PATIENCE = 120_000  # milliseconds
 
 pytestmark = [
     pytest.mark.skipif(not BROWSER, reason="needs chromium or google-chrome on PATH"),
@@ -85,9 +82,11 @@ def page(address):
         browser.close()
 
 
-def shown_notebook(page):
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
-    return page.locator(".jp-NotebookPanel:visible")
+def opened_lesson(page, number):
+    """The lesson's tab, once its kernel is ready."""
+    notebook = page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text=f"{number} ·"))
+    expect(notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+    return notebook
 
 
 def retype_and_run(page, cell, source):
@@ -99,14 +98,13 @@ def retype_and_run(page, cell, source):
 
 
 def test_make_lab_opens_the_first_lesson_with_its_maths_typeset(page):
-    notebook = shown_notebook(page)
-    expect(notebook.locator("h1")).to_contain_text("01 ·")
+    notebook = opened_lesson(page, "01")
     expect(notebook.locator("mjx-container").first).to_be_attached()
     expect(notebook.locator("mjx-merror")).to_have_count(0)
 
 
 def test_long_work_shows_a_progress_bar_that_then_goes(page, folder):
-    cell = shown_notebook(page).locator(".jp-CodeCell").first
+    cell = opened_lesson(page, "01").locator(".jp-CodeCell").first
     retype_and_run(
         page,
         cell,
@@ -119,3 +117,49 @@ def test_long_work_shows_a_progress_bar_that_then_goes(page, folder):
     expect(cell.locator(".jp-OutputArea")).to_contain_text("Waiting")
     (folder / "notebooks/seen").touch()
     expect(cell.locator(".widget-hprogress")).to_be_hidden()
+
+
+@pytest.fixture(scope="module")
+def last_lesson(page, folder):
+    """Lesson 09, opened from the file browser, after Run All with no exercise solved."""
+    page.locator(".jp-DirListing-item", has_text="09_submission").dblclick()
+    notebook = opened_lesson(page, "09")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    eventually((folder / "report/generated/09.json").exists)
+    return notebook
+
+
+def test_a_lesson_runs_to_the_end_and_writes_the_result(last_lesson, folder):
+    expect(last_lesson).to_contain_text("This folder has no key")
+    expect(last_lesson.locator("mjx-container[display=true]").first).to_be_attached()
+    expect(last_lesson.locator("mjx-merror, [data-mime-type$='jupyter.stderr']")).to_have_count(0)
+    lines = (folder / "data/result.txt").read_text().splitlines()
+    assert [line.split(":")[0] for line in lines] == (folder / "data/test.txt").read_text().split()
+
+
+def test_an_exercise_gives_a_hint_and_then_accepts_the_answer(page, last_lesson):
+    cell = last_lesson.locator(".jp-CodeCell", has_text='lesson.check("line"')
+    reply = cell.locator(".jp-OutputArea")
+    answer = 'lesson.check("line", lambda u, row, ids: u + ": " + ",".join(ids[c] for c in row{}))'
+    expect(reply).to_contain_text("Not solved yet.")
+    retype_and_run(page, cell, answer.format(""))
+    expect(reply).to_contain_text("Leave the empty places out.")
+    retype_and_run(page, cell, answer.format(" if c >= 0"))
+    expect(reply).to_contain_text("Correct.")
+
+
+def test_the_widget_shows_the_list_that_a_user_gets(last_lesson, folder):
+    widget = last_lesson.locator(".jupyter-widget-tab")
+    titles = widget.locator("tbody tr:visible td:first-of-type")
+    for line in (folder / "data/result.txt").read_text().splitlines()[:2]:
+        user, items = line.split(": ")
+        widget.get_by_label("User", exact=True).fill(user)
+        expect(titles).to_have_text([f"item {item}" for item in items.split(",")])
+    expect(widget).to_contain_text("because you liked")
+
+    widget.get_by_role("tab", name="Similar items").click()
+    widget.get_by_label("Title").fill("no such film")
+    expect(widget).to_contain_text('No titles match "no such film".')
+    widget.get_by_label("Title").fill("item 120")
+    expect(titles).to_have_count(10)

@@ -128,7 +128,7 @@ def test_numbers_verdicts_and_listings_come_from_the_run(paper):
         "by +0.070 for ALS",
         "The highest AUC belongs to R-GCN, but the highest NDCG@10 to LightGCN",
         "makes no measurable difference",
-        "a blend of iALS (factors=16, l2=0.07) and EASE (l2=180)",
+        "the learned blend of iALS (factors=16, l2=0.07) and EASE (l2=180)",
         "Precision@10 of 0.201, a Recall@10 of 0.202",
         "def gradients(",
     )

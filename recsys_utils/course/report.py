@@ -55,7 +55,7 @@ def write_report(
         "run": asdict(next(iter(records.values())).run),
         "versions": {"Python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
         "lessons": {number: _plain(record.values) for number, record in records.items()},
-        "labels": {row: labels.find(row) for row in _row_labels(records)},
+        "labels": labels.words | {row: labels.find(row) for row in _row_labels(records)},
         "charts": dict(_charts(markup, records, labels)),
         "listings": dict(_listings(markup)),
     }

@@ -11,18 +11,18 @@
 }
 #let overfits = trained.rmse.values().all(row => row.validation > 1.05 * row.training)
 #t[
-  @tab-settings lists the parameters. For the error curves (@fig-rmse), the classic form keeps back some
+  @tab-settings lists the parameters; MF keeps its defaults until it is tuned in @baselines. For the error curves (@fig-rmse), the classic form keeps back some
   of its rows, clicks and negatives alike, and its predictions are clipped to $[1, 5]$. After the last
   epoch, the root mean squared error (RMSE) lies #span("training") on the training rows and
   #span("validation") on the validation rows.
   #if overfits [At every size, the model fits the rows that it has seen better than new ones.]
   Validation RMSE is lowest with #trained.rmse.keys().sorted(key: f => trained.rmse.at(f).validation).first() factors.
   #sampled(trained)
-][各模型的参数见@tab-settings。绘制误差曲线（@fig-rmse）时，经典形式从点击和负样本中留出一部分作验证，并把预测值截断到 $[1, 5]$。最后一轮结束时，训练集上的均方根误差（RMSE）#span("training")，验证集上#span("validation")。#if overfits [无论隐因子取多少，模型对见过的样本都比对新样本拟合得更好。]验证 RMSE 在 #trained.rmse.keys().sorted(key: f => trained.rmse.at(f).validation).first() 个隐因子时最低。#sampled(trained)]
+][各模型的参数见@tab-settings，其中 MF 在@baselines 调参之前均使用默认参数。绘制误差曲线（@fig-rmse）时，经典形式从点击和负样本中留出一部分作验证，并把预测值截断到 $[1, 5]$。最后一轮结束时，训练集上的均方根误差（RMSE）#span("training")，验证集上#span("validation")。#if overfits [无论隐因子取多少，模型对见过的样本都比对新样本拟合得更好。]验证 RMSE 在 #trained.rmse.keys().sorted(key: f => trained.rmse.at(f).validation).first() 个隐因子时最低。#sampled(trained)]
 
 #sheet(
   (t[Model][模型], t[Parameters][参数]),
-  ((classic: trained.classic_settings, mf: trained.mf_settings) + baselines.settings)
+  ((classic: trained.classic_settings, "mf, defaults": trained.mf_settings) + baselines.settings)
     .pairs().map(((label, values)) => (name(label), settings(values))),
   columns: (auto, 1fr),
   align: left,
@@ -94,7 +94,7 @@
   caption: t[The same models, ranking sampled items and ranking the whole catalogue.][同样的模型，分别在抽样物品和全部物品中排序。],
 ) <fig-sampled>
 
-== #t[Comparison with ALS and BPR][与 ALS、BPR 的比较]
+== #t[Comparison with ALS and BPR][与 ALS、BPR 的比较] <baselines>
 
 #t[
   @tab-baselines and @fig-baselines put MF beside the baselines, on one split and with one set of
