@@ -44,7 +44,7 @@ class Lesson:
         )
         pd.set_option("display.float_format", "{:z.3f}".format)
         pd.set_option("display.html.use_mathjax", False)
-        pd.set_option("display.max_colwidth", 110)
+        pd.set_option("display.max_colwidth", None)
 
     @cached_property
     def clicks(self) -> Clicks:

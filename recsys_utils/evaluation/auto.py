@@ -28,7 +28,8 @@ FEWEST_CLICKS = 500  # below this, validation scores are noise
 VALIDATION_SHARE = 0.1  # small, so that the models are tuned on nearly the data that they will get
 VALIDATION_CLICKS = 25_000  # small data gets more splits, to reach about this many
 VALIDATION_USERS = 8_000
-TRIALS = 12
+MOST_SPLITS = 4
+TRIALS = 10
 # Limits apply to forecasts and not to the clock, so that any machine makes the same choice.
 MOST_BYTES = 2e9
 MOST_SECONDS = 150
@@ -60,7 +61,9 @@ class Choice:
 
 def validation_splits(clicks: Clicks, seed: int) -> list[Split]:
     """Several splits of small data; of large data, one that judges a sample of the users."""
-    count = int(np.clip(round(VALIDATION_CLICKS / (VALIDATION_SHARE * len(clicks))), 1, 6))
+    count = int(
+        np.clip(round(VALIDATION_CLICKS / (VALIDATION_SHARE * len(clicks))), 1, MOST_SPLITS)
+    )
     splits = folds(clicks, count, VALIDATION_SHARE, seed)
     return [split.with_at_most(VALIDATION_USERS, seed) for split in splits]
 
@@ -86,7 +89,7 @@ def choose(
         reason = f"Too few clicks to validate on, so {name_of(models[0])} keeps its defaults."
         return Choice(models[0], reason, left_out=left_out)
 
-    seconds = np.clip(4e-5 * len(clicks), 12, 60) * (3 if len(models) == 1 else 1)
+    seconds = np.clip(4e-5 * len(clicks), 8, 60) * (3 if len(models) == 1 else 1)
     searches = {}
     for model in models:
         search = searches[name_of(model)] = tune(model, splits[:2], TRIALS, k, seconds)

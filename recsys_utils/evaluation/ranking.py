@@ -65,8 +65,7 @@ def best_columns(scores: Floats, k: int) -> Indices:
         return _select(scores, k)
     dealt = GROUP * n_groups
     maxima = scores[:, :dealt].reshape(n_rows, GROUP, n_groups).max(axis=1)
-    cut = _kth_highest(maxima, k)
-    leading = maxima >= cut
+    leading = maxima >= _kth_highest(maxima, k)
     clear = np.count_nonzero(leading, axis=1) == k  # else groups tie, and any may hold a winner
 
     rows = np.flatnonzero(clear)
@@ -76,17 +75,18 @@ def best_columns(scores: Floats, k: int) -> Indices:
     shortlist = scores.take(columns + n_columns * rows[:, None])
 
     lists = np.empty((n_rows, k), int)
-    lists[rows] = np.take_along_axis(columns, _select(shortlist, k, cut[rows]), axis=1)
-    lists[~clear] = _select(scores[~clear], k, cut[~clear])
+    lists[rows] = np.take_along_axis(columns, _select(shortlist, k), axis=1)
+    lists[~clear] = _select(scores[~clear], k)
     return lists
 
 
-def _select(scores: Floats, k: int, floor: Floats | None = None) -> Indices:
-    """Sort only the scores that reach `floor`, which at least `k` in each row do."""
+def _select(scores: Floats, k: int) -> Indices:
+    """Sort only the scores that reach their row's `k`-th highest."""
     n_rows, n_columns = scores.shape
-    reaching = scores >= (_kth_highest(scores, k) if floor is None else floor)
+    cut = _kth_highest(scores, k)
+    reaching = scores >= cut
     if np.count_nonzero(reaching) > 8 * k * n_rows:  # a mass of ties, of which the first k will do
-        level = scores == _kth_highest(scores, k)
+        level = scores == cut
         reaching &= ~level | (level.cumsum(axis=1, dtype=np.int32) <= k)
     rows, columns = np.divmod(np.flatnonzero(reaching), n_columns)
     order = np.lexsort((-scores[rows, columns], rows))

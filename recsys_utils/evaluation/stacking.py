@@ -56,7 +56,7 @@ class Stack:
 
     def scores(self, users: Indices) -> Floats:
         scores, items, features = self.panel.review(users)
-        verdicts = sum(judge(features) for judge in self.judges)
+        verdicts = np.mean([judge(features) for judge in self.judges], axis=0)
         rows, places = np.nonzero(items != NO_ITEM)
         # Lift the shortlist above all other items, which keep the even blend's order.
         lift = scores[rows, items[rows, 0]] + 1 - np.min(verdicts, axis=1)[rows]

@@ -89,6 +89,14 @@ class TrainedInEpochs(FactorModel):
         return self
 
 
+def is_small(clicks: Clicks) -> bool:
+    return len(clicks) < 200_000
+
+
 def float_type(clicks: Clicks) -> type[np.floating]:
     """64 bits on small data, so that results repeat on any CPU; 32 on large, at twice the speed."""
-    return np.float64 if len(clicks) < 200_000 else np.float32
+    return np.float64 if is_small(clicks) else np.float32
+
+
+def float_bytes(clicks: Clicks) -> int:
+    return np.dtype(float_type(clicks)).itemsize

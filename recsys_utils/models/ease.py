@@ -8,7 +8,7 @@ from scipy import linalg
 from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
-from recsys_utils.models.base import Cost, Recommender, float_type
+from recsys_utils.models.base import Cost, Recommender, float_bytes, float_type
 from recsys_utils.models.degrees import relative_degrees, scaled
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.threads import blocks, in_parallel
@@ -84,7 +84,7 @@ class EASE(Recommender):
         return ZB
 
     def cost(self, clicks: Clicks) -> Cost:
-        side, width = min(clicks.matrix.shape), np.dtype(float_type(clicks)).itemsize
+        side, width = min(clicks.matrix.shape), float_bytes(clicks)
         seconds = width * (2.5e-12 * side**3 + 1e-10 * side * len(clicks))
         by_items = clicks.n_items <= clicks.n_users
         per_user = 1e-10 * width * len(clicks) * (side / clicks.n_users if by_items else 1)

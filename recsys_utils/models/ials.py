@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
-from recsys_utils.models.base import Cost, FactorModel, float_type
+from recsys_utils.models.base import Cost, FactorModel, float_bytes, float_type
 from recsys_utils.models.degrees import balancing_alpha, relative_degrees
 from recsys_utils.models.pairs import pair_scores
 from recsys_utils.system.arrays import Floats
@@ -107,6 +107,6 @@ class IALS(FactorModel):
 
     def cost(self, clicks: Clicks) -> Cost:
         rows = clicks.n_users + clicks.n_items
-        product = self.factors * (2e-9 * len(clicks) + 5e-9 * rows)
+        product = self.factors * float_bytes(clicks) * (4e-10 * len(clicks) + 1e-9 * rows)
         seconds = self.sweeps * (self.steps + 1) * product
         return Cost(seconds, 48 * len(clicks) + 24 * rows * self.factors)

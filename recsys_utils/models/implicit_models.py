@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from recsys_utils.data import Clicks
-from recsys_utils.models.base import Cost, FactorModel, float_type
+from recsys_utils.models.base import Cost, FactorModel, float_type, is_small
 from recsys_utils.models.degrees import balancing_alpha
 from recsys_utils.system.arrays import Floats
 from recsys_utils.system.threads import blas
@@ -49,6 +49,7 @@ class ALS(FactorModel):
                 iterations=self.iterations,
                 dtype=float_type(clicks),
                 random_state=self.seed,
+                num_threads=1 if is_small(clicks) else 0,  # 0 means all cores
             )
             library.fit(clicks.matrix, show_progress=False)  # users x items, clicks only
         self.user_factors, self.item_factors = library.user_factors, library.item_factors

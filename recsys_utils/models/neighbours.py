@@ -13,7 +13,7 @@ from recsys_utils.system.arrays import Floats, Indices
 
 @dataclass
 class Neighbours(Recommender):
-    """Every other user votes for their clicks, with a weight of cosine similarity ** `sharpness`."""
+    """Other users vote for their clicks, with a weight of cosine similarity ** `sharpness`."""
 
     name = "neighbours"
     search = {"sharpness": (1, 2, 3, 4, 6), "rarity": (0, 0.15, 0.3, 0.5)}

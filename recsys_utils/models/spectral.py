@@ -8,7 +8,7 @@ from scipy import linalg
 from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
-from recsys_utils.models.base import Cost, FactorModel, float_type
+from recsys_utils.models.base import Cost, FactorModel, float_bytes, float_type
 from recsys_utils.models.degrees import relative_degrees, scaled
 from recsys_utils.system.arrays import Floats
 from recsys_utils.system.threads import blocks, in_parallel
@@ -75,5 +75,5 @@ class Spectral(FactorModel):
     def cost(self, clicks: Clicks) -> Cost:
         rank, rows = min(self.rank, *clicks.matrix.shape), clicks.n_users + clicks.n_items
         one_round = rank * (5e-10 * len(clicks) + 2e-11 * rows * rank + 1e-8 * rows)
-        size = 40 * len(clicks) + 2.5 * np.dtype(float_type(clicks)).itemsize * rows * rank
+        size = 40 * len(clicks) + 2.5 * float_bytes(clicks) * rows * rank
         return Cost((ROUNDS + 1) * one_round, size, per_user=1.5e-11 * rank * clicks.n_items)

@@ -1,12 +1,19 @@
 """Progress bars where somebody is watching, and silence elsewhere."""
 
-import os
 import sys
 import threading
 from collections.abc import Iterable
 from typing import TypeVar
 
 Step = TypeVar("Step")
+
+
+def in_live_notebook() -> bool:
+    """Whether a person is running this cell. Only then does Jupyter offer to take typed input."""
+    from IPython import get_ipython
+
+    request = getattr(get_ipython(), "parent_header", {})
+    return bool(request.get("content", {}).get("allow_stdin"))
 
 
 def progress(steps: Iterable[Step], label: str, total: int | None = None) -> Iterable[Step]:
@@ -17,8 +24,7 @@ def progress(steps: Iterable[Step], label: str, total: int | None = None) -> Ite
         from tqdm import tqdm
 
         return tqdm(steps, label, total, leave=False, delay=1, disable=None)
-    # Only a Jupyter server sets this, so the outputs of papermill and nbval hold no bars.
-    if "JPY_SESSION_NAME" in os.environ:
+    if in_live_notebook():
         from tqdm.notebook import tqdm as widget
 
         return widget(steps, desc=label, total=total, leave=False, delay=1)

@@ -1,0 +1,86 @@
+"""Exercises of lesson 09: ids at the edge, varied lists, and what a key is for."""
+
+from collections import Counter
+
+from recsys_utils.course.exercises.checking import Exercise, Question
+
+line = Exercise(
+    "line",
+    cases=lambda: [
+        ("81", [2, 0], ["50", "118", "222"]),
+        ("007", [1, 3, 0], ["9", "010", "A7", "1674"]),
+        ("5", [0, -1, -1], ["3", "40", "77"]),
+    ],
+    moral="Column numbers look just like ids, so a file of them passes for valid and scores 0.",
+)
+
+
+@line.solution
+def result_line(user: str, columns: list[int], item_ids: list[str]) -> str:
+    return f"{user}: " + ",".join(item_ids[column] for column in columns if column >= 0)
+
+
+@line.mistake("Those are column numbers. The instructor knows the items only by their ids.")
+def _writes_columns(user: str, columns: list[int], item_ids: list[str]) -> str:
+    return f"{user}: " + ",".join(str(column) for column in columns if column >= 0)
+
+
+@line.mistake("To Python, item_ids[-1] is the last item. Leave the empty places out.")
+def _wraps_round(user: str, columns: list[int], item_ids: list[str]) -> str:
+    return f"{user}: " + ",".join(item_ids[column] for column in columns)
+
+
+@line.mistake("Nearly: one space after the colon, and none after the commas.")
+def _spaces(user: str, columns: list[int], item_ids: list[str]) -> str:
+    return result_line(user, columns, item_ids).replace(",", ", ")
+
+
+_GENRES = {"Alien": "sf", "Dune": "sf", "Matrix": "sf", "Amelie": "love", "Titanic": "love"}
+
+varied = Exercise(
+    "varied",
+    cases=lambda: [
+        (["Alien", "Dune", "Amelie"], dict(_GENRES), 1, 2),
+        (["Dune", "Titanic", "Alien", "Matrix", "Amelie"], dict(_GENRES), 2, 4),
+        (["Titanic", "Matrix", "Amelie", "Dune"], dict(_GENRES), 2, 3),
+    ],
+    moral="Such a rule usually costs a little NDCG. Whether users prefer it, no log can tell you.",
+)
+
+
+@varied.solution
+def vary(ranked: list[str], genre: dict[str, str], most: int, k: int) -> list[str]:
+    met: Counter[str] = Counter()
+    kept = []
+    for item in ranked:
+        met[genre[item]] += 1
+        if met[genre[item]] <= most:
+            kept.append(item)
+    return kept[:k]
+
+
+@varied.mistake("You cut to k before skipping, so the list comes out short. Read on past k.")
+def _cuts_first(ranked: list[str], genre: dict[str, str], most: int, k: int) -> list[str]:
+    return vary(ranked[:k], genre, most, k)
+
+
+@varied.mistake("The right items, but a list stops at k.")
+def _never_cuts(ranked: list[str], genre: dict[str, str], most: int, k: int) -> list[str]:
+    return vary(ranked, genre, most, len(ranked))
+
+
+@varied.mistake("One too many of a genre gets through. Check < against <=.")
+def _off_by_one(ranked: list[str], genre: dict[str, str], most: int, k: int) -> list[str]:
+    return vary(ranked, genre, most + 1, k)
+
+
+seeds = Question(
+    "seeds",
+    right="b",
+    moral="Whatever you choose by has become validation data. The key stays a fair test only "
+    "while no decision depends on it.",
+    hints={
+        "a": "The model never saw the key, but the choice did. Recall the best seed in lesson 08.",
+        "c": "The seed changes the splits and the starting factors, and so the lists.",
+    },
+)

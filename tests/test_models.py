@@ -1,0 +1,195 @@
+"""One contract for every model, then each model's maths against an independent route."""
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from scipy.special import log_softmax
+
+from recsys_utils import models
+from recsys_utils.data import Clicks, five_users, hold_out, long_tailed
+from recsys_utils.evaluation import evaluate, recommend
+from recsys_utils.evaluation.tuning import starting_point, with_settings
+from recsys_utils.models import ALS, EASE, IALS, Blend, ClassicMF, Neighbours, Random, Spectral
+from recsys_utils.models.base import Recommender
+from recsys_utils.models.blend import z_scores
+from recsys_utils.models.implicit_models import best_user_vector
+from recsys_utils.models.judge import L2, Judge
+from recsys_utils.models.mf import Rows, gradients
+from recsys_utils.system.errors import UserError
+
+KINDS = [
+    kind
+    for kind in map(vars(models).get, models.__all__)
+    if Recommender in getattr(kind, "__mro__", ())
+]
+WIDE, TALL = long_tailed(1500, 60, 130), long_tailed(1500, 130, 60)
+every_model = pytest.mark.parametrize("kind", KINDS)
+
+
+def quick(kind, seed=0):
+    model = starting_point(kind(), WIDE, seed)
+    return with_settings(model, epochs=min(model.epochs, 50)) if hasattr(model, "epochs") else model
+
+
+def all_scores(model, clicks):
+    return model.fit(clicks).scores(np.arange(clicks.n_users))
+
+
+@every_model
+@pytest.mark.parametrize("clicks", [WIDE, TALL], ids=["wide", "tall"])
+def test_contract(kind, clicks):
+    before = clicks.matrix.copy()
+    model = quick(kind)
+    scores = all_scores(model, clicks).copy()
+    assert scores.shape == clicks.matrix.shape
+    assert np.isfinite(scores).all()
+    assert (clicks.matrix != before).nnz == 0
+
+    some = np.array([9, 2, 9])
+    model.scores(some)[:] = 0  # ranking overwrites what it is given
+    assert model.scores(some) == pytest.approx(scores[some], abs=1e-5)
+
+    model.fit(five_users())
+    assert np.array_equal(all_scores(model, clicks), scores), "a fit must forget the one before"
+    assert model.cost(clicks).seconds >= 0
+    assert all(
+        list(values) == sorted(values) and hasattr(model, name)
+        for name, values in model.search.items()
+    )
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind.name not in ("random", "friends")])
+def test_every_model_learns(kind):
+    split = hold_out(long_tailed(6000, 250, 180))
+    floor = evaluate(Random().fit(split.train), split).ndcg.mean()
+    assert evaluate(quick(kind).fit(split.train), split).ndcg.mean() > 2 * floor
+
+
+@every_model
+@pytest.mark.parametrize(
+    "log", ["1a 1b 1c 2a 3b 4a 4b 5c", "1a", "1a 1b 2a 2b"], ids=["tiny", "one", "full"]
+)
+def test_tiny_data_gives_each_unseen_item_once(kind, log):
+    clicks = Clicks.from_ids(*zip(*log.split(), strict=True))
+    lists = recommend(quick(kind).fit(clicks), clicks, np.arange(clicks.n_users))
+    for row, seen in zip(lists, clicks.matrix.toarray(), strict=True):
+        assert sorted(row[row >= 0]) == np.flatnonzero(seen == 0).tolist()
+
+
+@pytest.mark.parametrize("kind", [ClassicMF, models.MF])
+@pytest.mark.parametrize("shape", [(6000, 30), (30, 6000)])
+def test_descent_is_stable_when_a_few_rows_hold_all_the_clicks(kind, shape):
+    assert np.abs(all_scores(kind(epochs=15), long_tailed(15_000, *shape))).max() < 20
+
+
+def test_mf_gradients_match_finite_differences():
+    rng = np.random.default_rng(0)
+    rows = Rows(rng.integers(4, size=9), rng.integers(7, size=(9, 2)), rng.normal(size=(9, 2)))
+    flat = rng.normal(size=33)
+
+    def loss(flat):
+        p, q = flat[:12].reshape(4, 3)[rows.users, None], flat[12:].reshape(7, 3)[rows.items]
+        return (((p * q).sum(axis=2) - rows.targets) ** 2 + 0.3 * (p**2 + q**2).sum(axis=2)).sum()
+
+    _, dP, dQ = gradients(flat[:12].reshape(4, 3), flat[12:].reshape(7, 3), rows, l2=0.3)
+    assert np.append(dP, dQ) == pytest.approx(approx_fprime(flat, loss), abs=1e-4)
+
+
+def test_classic_mf_is_the_recipe_done_row_by_row():
+    clicks, size = long_tailed(1000, 300, 200), 500
+    model = ClassicMF(epochs=0, batch_size=size, rate=5, validation_share=0.2).fit(clicks)
+    P, Q, rows = model.user_factors.copy(), model.item_factors.copy(), model.training
+    assert (len(rows.users), len(model.validation.users)) == (1600, 400)
+    assert 0 <= P.min() < P.max() < 0.1
+    assert np.array_equal(
+        rows.targets.ravel(), 1 + 4 * clicks.matrix[rows.users, rows.items[:, 0]].A1
+    )
+
+    vP, vQ = 0 * P, 0 * Q
+    examples = list(
+        zip(rows.users, rows.items[:, 0], rows.targets[:, 0] - rows.targets.mean(), strict=True)
+    )
+    for start in list(range(0, 1600, size)) * 3:
+        dP, dQ = 0 * P, 0 * Q
+        for u, i, target in examples[start : start + size]:
+            dP[u] += 2 * (P[u] @ Q[i] - target) * Q[i]
+            dQ[i] += 2 * (P[u] @ Q[i] - target) * P[u]
+        vP, vQ = 0.7 * vP + 5 * dP / size, 0.7 * vQ + 5 * dQ / size
+        P, Q = P - vP, Q - vQ
+    expected = P @ Q.T + rows.targets.mean()
+    assert all_scores(with_settings(model, epochs=3), clicks) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("clicks", [WIDE, TALL])
+def test_ials_without_scaling_agrees_with_implicit(clicks):
+    same = {"factors": 3, "alpha": 4, "l2": 6}
+    ours = all_scores(IALS(scaling=0, sweeps=150, **same), clicks)
+    assert ours == pytest.approx(all_scores(ALS(iterations=400, **same), clicks), abs=2e-3)
+
+
+def test_ials_solves_each_users_scaled_regression():
+    model = IALS(factors=3, l2=4, scaling=0.5, sweeps=150).fit(WIDE)
+    l2 = 4 * (WIDE.user_degrees[5] / WIDE.user_degrees.mean()) ** 0.5
+    exact = best_user_vector(WIDE.matrix[5].toarray()[0], model.item_factors, model.alpha, l2)
+    assert model.user_factors[5] == pytest.approx(exact, abs=1e-4)
+
+
+@pytest.mark.parametrize("clicks", [WIDE, TALL], ids=["by users", "by items"])
+@pytest.mark.parametrize(("scaling", "damping"), [(0, 0), (0.5, 0.75)])
+def test_ease_is_a_ridge_regression_for_each_item(clicks, scaling, damping):
+    X = clicks.matrix.toarray().astype(float)
+    d_u, d_i = np.maximum(X.sum(axis=1), 1), np.maximum(X.sum(axis=0), 1)
+    weights, l2 = (d_u / d_u.mean()) ** -damping, 7 * (d_i / d_i.mean()) ** scaling
+    scores = all_scores(EASE(7, scaling, damping), clicks)
+    for item in (0, 17, 59):
+        others = np.delete(X, item, axis=1)
+        gram = (others.T * weights) @ others + np.diag(np.delete(l2, item))
+        expected = others @ np.linalg.solve(gram, (others.T * weights) @ X[:, item])
+        assert scores[:, item] == pytest.approx(expected, abs=1e-9)
+
+
+def test_spectral_matches_an_exact_svd():
+    clicks = long_tailed(9000, 200, 250)  # its four tastes stand well clear of the noise
+    X = clicks.matrix.toarray()
+    root_i = np.sqrt(np.maximum(X.sum(axis=0), 1))
+    U, s, Vt = np.linalg.svd(X / np.sqrt(np.maximum(X.sum(axis=1), 1))[:, None] / root_i)
+    expected = (U[:, :4] * s[:4] ** 2) @ Vt[:4] * root_i
+    scores = all_scores(Spectral(rank=4, power=0.5), clicks)
+    assert np.corrcoef(scores.ravel(), expected.ravel())[0, 1] > 0.995
+
+
+def test_neighbours_by_hand():
+    # u2 shares two films with u1 (cosine² = 4/6) and one with u3 (1/4).
+    scores = all_scores(Neighbours(sharpness=2, rarity=0), five_users())[1]
+    assert scores == pytest.approx([2 / 3, 2 / 3, 2 / 3 + 1 / 4, 1 / 4, 0, 0])
+
+
+def test_a_blend_adds_weighted_z_scores():
+    assert z_scores(np.array([[1.0, 3.0], [4.0, 4.0]])).tolist() == [[-1, 1], [0, 0]]
+    a, b = (all_scores(model, TALL) for model in (EASE(), Random()))
+    expected = 2 * (a[3] - a[3].mean()) / a[3].std() + (b[3] - b[3].mean()) / b[3].std()
+    assert all_scores(Blend([EASE(), Random()], [2, 1]), TALL)[3] == pytest.approx(expected)
+
+
+def test_judge_gradients_match_finite_differences():
+    rng = np.random.default_rng(0)
+    features, targets = rng.normal(size=(5, 6, 3)), (rng.random((5, 6)) < 0.3) * 0.5
+    judge = Judge(features, targets)
+    for parameter in judge.parameters:
+        parameter += rng.normal(size=parameter.shape)
+    for parameter, gradient in zip(
+        judge.parameters, judge.gradients(features, targets), strict=True
+    ):
+
+        def loss(values, parameter=parameter):
+            parameter.flat = values
+            fit = -(targets * log_softmax(judge(features), axis=1)).sum() / 5
+            return fit + L2 / 2 * values @ values
+
+        assert gradient.ravel() == pytest.approx(approx_fprime(parameter.flatten(), loss), abs=1e-4)
+
+
+def test_work_that_cannot_fit_is_refused_with_its_size():
+    ids = [str(number) for number in range(600_000)]
+    with pytest.raises(UserError, match=r"ease to 600,000 users.*1,584\.0 GB.*auto"):
+        EASE().fit(Clicks.from_ids(ids, ids))

@@ -1,0 +1,109 @@
+"""The search, the learned blend and `auto`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from recsys_utils.data import Clicks, folds, hold_out, long_tailed
+from recsys_utils.evaluation import evaluate, recommend, stop_early, tune
+from recsys_utils.evaluation.auto import choose, contenders
+from recsys_utils.evaluation.stacking import SHORTLIST, learn_stack
+from recsys_utils.evaluation.tuning import coordinate_search
+from recsys_utils.models import EASE, MF, Blend, Popularity, Random
+
+CLICKS = long_tailed(6000, 250, 180)
+SPLIT = hold_out(CLICKS)
+
+
+class Tilted:
+    """A student's model: no base class, no name, and a `fit` that returns nothing."""
+
+    search = {"sign": (-1, 1)}
+    sign = -1
+
+    def fit(self, clicks):
+        self.counts = self.sign * clicks.item_degrees
+
+    def scores(self, users):
+        return np.tile(self.counts, (len(users), 1))
+
+
+def test_the_search_reaches_the_top_of_a_bowl_without_repeats():
+    def height(settings):
+        return -((settings["a"] - 7) ** 2) - (settings["b"] - 1) ** 2
+
+    trials = list(coordinate_search({"a": 3, "b": 5}, {"a": range(10), "b": range(10)}, height))
+    assert max(trials, key=height) == {"a": 7, "b": 1}
+    assert len({tuple(trial.values()) for trial in trials}) == len(trials) < 16
+
+
+def test_tune_returns_the_best_trial_fitted_and_leaves_its_argument_alone():
+    start = EASE(l2=4000)
+    search = tune(start, SPLIT, trials=5)
+    assert len(search.trials) == 5
+    assert search.ndcg == evaluate(search.model, SPLIT).ndcg.mean() > search.trials.ndcg[1]
+    assert vars(start) == vars(EASE(l2=4000))
+
+
+def test_the_time_budget_ends_a_search():
+    assert len(tune(EASE(), SPLIT, seconds=0).trials) == 1
+
+
+def test_a_students_model_is_tuned_chosen_and_blended():
+    choice = choose(CLICKS, [Tilted(), Random()])
+    assert choice.searches["Tilted"].model.sign == 1
+    assert choice.candidates.index[-1] == "random"
+    assert "blend" in choice.candidates.index
+
+
+def test_stopping_early_returns_the_model_at_its_best():
+    @dataclass
+    class Overfitting(MF):
+        patience = 4
+
+    best, curve = stop_early(Overfitting(l2=0, epochs=200), SPLIT)
+    assert best.epochs == curve.ndcg.idxmax() == curve.index[-1] - 4
+    assert evaluate(best, SPLIT).ndcg.mean() == curve.ndcg.max()
+
+
+def learned_from(kinds):
+    splits = folds(SPLIT.train, 4, share=0.1)
+    fits = [[kind().fit(split.train) for kind in kinds] for split in splits]
+    return learn_stack(fits, splits, k=10, seed=0)[0].fit(SPLIT.train)
+
+
+def test_the_learned_blend_sees_through_a_useless_member():
+    models = [learned_from([EASE, Random]), Blend([EASE(), Random()]), EASE()]
+    learned, even, alone = (evaluate(m.fit(SPLIT.train), SPLIT).ndcg.mean() for m in models)
+    assert learned > 1.1 * even
+    assert learned > 0.95 * alone
+
+
+def test_lists_longer_than_the_shortlist_hold_every_unseen_item_once():
+    lists = recommend(learned_from([EASE, Popularity]), SPLIT.train, np.arange(250), k=180)
+    assert lists.shape[1] > SHORTLIST
+    for row, seen in zip(lists, SPLIT.train.matrix.toarray(), strict=True):
+        assert sorted(row[row >= 0]) == np.flatnonzero(seen == 0).tolist()
+
+
+def test_the_blends_validation_score_owes_nothing_to_memory():
+    rng = np.random.default_rng(0)
+    noise = Clicks.from_ids(*rng.integers(300, size=(2, 9000)).astype(str))
+    table = choose(noise, [Random(seed=1), EASE()]).candidates
+    assert table.ndcg["blend"] == pytest.approx(table.ndcg["random"], abs=0.012)
+
+
+def test_auto_beats_popularity_on_clicks_that_it_never_saw():
+    choice = choose(SPLIT.train)
+    auto, floor = (
+        evaluate(m.fit(SPLIT.train), SPLIT).ndcg.mean() for m in (choice.model, Popularity())
+    )
+    assert auto > 1.3 * floor
+    assert f"{choice.candidates.ndcg.max():.3f}" in choice.reason
+
+
+def test_auto_leaves_out_what_is_too_large_and_says_why():
+    kept, left_out = contenders(long_tailed(300_000, 40_000, 30_000), seed=0)
+    assert left_out["ease"] == "it would need about 4.0 GB"
+    assert "ials" in [model.name for model in kept]
