@@ -52,7 +52,7 @@ def grade(
         table = pd.DataFrame({"file": names, "problems": list(map(len, found.values()))})
         return Grades(table, found, notices + checker.notices())
 
-    key = _read_key(folder, checker.seen, notices)
+    key = read_key(folder, checker.seen, notices)
     judged = np.flatnonzero(key.getnnz(axis=1))
     key = key[judged]
     problems, scores = {}, []
@@ -69,7 +69,7 @@ def grade(
     return Grades(table, problems, notices + checker.notices(), len(judged))
 
 
-def _read_key(folder: DataFolder, seen: csr_matrix, notices: list[str]) -> csr_matrix:
+def read_key(folder: DataFolder, seen: csr_matrix, notices: list[str]) -> csr_matrix:
     """A row for each test user. Items unknown to training get columns that no list can reach."""
     path, items = folder.path / ANSWERS, folder.clicks.items
     answers, said = read_pairs(path, folder.encoding)
