@@ -26,7 +26,11 @@
 }
 #let signed(value) = (if value != none and value >= 0.0005 { "+" }) + num(value)
 #let percent(value, digits: 1) = if value == none { "–" } else { num(100 * value, digits: digits) + "%" }
-#let interval(low, high) = box("[" + num(low) + ", " + num(high) + "]")
+// An end that would round to zero gets more digits, since its sign decides a verdict.
+#let interval(low, high) = {
+  let end(value) = num(value, digits: (3, 4, 5).find(n => value == 0 or calc.abs(value) * calc.pow(10, n) >= 0.5 or n == 5))
+  box("[" + end(low) + ", " + end(high) + "]")
+}
 #let plural(number, noun) = count(number) + " " + noun + (if number != 1 { "s" })
 
 // A row's label in the report's language, from labels.toml.

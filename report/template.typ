@@ -36,8 +36,11 @@
   show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans SC"))
   show cite: set text(fill: ink)
   show ref: it => {
-    if it.element == none or it.element.func() != math.equation { return it }
-    link(it.target, t("", "式 ") + numbering("(1)", ..counter(math.equation).at(it.target)))
+    let kind = if it.element != none { it.element.func() }
+    let number = if kind in (heading, math.equation) { counter(kind).at(it.target).map(str).join(".") }
+    if kind == heading { link(it.target, t[Section~#number][第~#number~节]) }
+    else if kind == math.equation { link(it.target, t[Equation~#number][式~(#number)]) }
+    else { it }
   }
 
   set figure(gap: 0.8em)
@@ -51,13 +54,13 @@
     set text(size: 9.5pt)
     box(align(left, strong[#it.supplement #context it.counter.display()] + it.separator + it.body))
   })
-  show bibliography: set text(size: 9.5pt, lang: "en")
+  show bibliography: set text(font: ("Libertinus Serif", "Noto Serif SC"), size: 9.5pt, lang: "en")
   show bibliography: set par(justify: false, spacing: 0.7em, leading: 0.55em)
 
   align(center, {
     set par(justify: false, first-line-indent: 0em)
     v(1.2em)
-    block(width: 90%, text(size: 20pt, fill: ink, hyphenate: false, strong(title)))
+    block(width: t(90%, 100%), text(size: t(20pt, 18pt), fill: ink, hyphenate: false, strong(title)))
     v(1em)
     for row in authors.chunks(3) {
       let card(author) = (
@@ -75,6 +78,7 @@
     set par(first-line-indent: 0em)
     [#strong(t[Abstract][摘要])#parbreak()#abstract]
     parbreak()
+    set par(justify: false)
     [#strong(t[Keywords: ][关键词：])#keywords.map(box).join(t("; ", "；"))]
   })
   body

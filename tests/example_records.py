@@ -67,11 +67,14 @@ def example_values():
         "06": {
             "auc": table(["random", "planted"], training=[0.7, 0.9], held_out=[0.5, 0.88]),
             "losses": table(["margin", "cross-entropy"], held_out=[0.88, 0.87]),
+            "cross_entropy_longer": 0.89,
             "leak": table(["clicks only"], auc=[0.5]),
         },
         "07": {
             "comparison": compared(graphs, auc=[0.8, 0.9, 0.7, 0.75]),
-            "relations": compared({"clicks only": 0.22, "rgcn": 0.221}, against="clicks only"),
+            "relations": compared(
+                {"clicks only": 0.22, "all relations": 0.221}, against="clicks only"
+            ),
             "spoiled": table(["worst ten first"], auc=[0.79], precision=[0.0]),
         },
         "08": {

@@ -158,6 +158,12 @@ def test_the_widget_shows_the_list_that_a_user_gets(last_lesson, folder):
         expect(titles).to_have_text([f"item {item}" for item in items.split(",")])
     expect(widget).to_contain_text("because you liked")
 
+    widget.get_by_role("tab", name="Your own taste").click()
+    suggested = titles.first.inner_text()
+    widget.locator(".jupyter-widget-tagsinput input").fill(suggested)
+    last_lesson.page.keyboard.press("Enter")
+    expect(titles.filter(has_text=suggested)).to_have_count(0)  # one's own likes are not offered
+
     widget.get_by_role("tab", name="Similar items").click()
     widget.get_by_label("Title").fill("no such film")
     expect(widget).to_contain_text('No titles match "no such film".')

@@ -49,6 +49,7 @@ class Paper:
         self.pages = [
             squeezed(page.extract_text()) for page in PdfReader("report/report.pdf").pages
         ]
+        assert not any(re.search(r"else(if|\[)|\]\[", page) for page in self.pages)  # stray markup
         return "".join(self.pages)
 
     def error(self):
@@ -101,6 +102,15 @@ def test_the_real_records_compile_with_every_label_translated(real_records, kit,
     assert paper.notices == []
 
 
+def test_the_manuals_example_compiles(real_records, paper):
+    (example,) = re.findall(r"```typst(.*?)```", (ROOT / "docs/report.md").read_text("utf-8"), re.S)
+    words = Path("report/my_words.typ").read_text(encoding="utf-8")
+    write("report/my_words.typ", words.replace("results = [", f"results = [{example}"))
+    paper.figures["08"] = real_records["08"].figures
+    paper.record("08")
+    says(paper.text(), "Discussion ALS reaches an NDCG@10 of 0.270", "def solve_rows(")
+
+
 def test_the_examples_have_the_shape_of_the_real_records(real_records):
     for number, values in example_values().items():
         real = real_records[number]
@@ -119,15 +129,14 @@ def test_numbers_verdicts_and_listings_come_from_the_run(paper):
         "Its 1,234,567 clicks fill 1.23% of the cells",
         "iALS has the highest NDCG@10, 0.300, against 0.100",
         "though it cannot be told apart from EASE",
-        "EASE is tied with it; MF and popularity are measurably worse",
-        "By Precision@10 the reference, classic MF, scores 0.080; MF is measurably better",
+        "EASE is tied with it; MF and Popularity are measurably worse",
+        "By Precision@10 the reference, Classic MF, scores 0.080; MF is measurably better",
         "to MF. Intervals and gaps are of Precision@10",
         "highest with 6 factors, at 0.100, but that with 8 is within the spread",
         "0.099 ± 0.002",
         "−0.050 [−0.056, −0.044]",
         "by +0.070 for ALS",
         "The highest AUC belongs to R-GCN, but the highest NDCG@10 to LightGCN",
-        "makes no measurable difference",
         "the learned blend of iALS (factors=16, l2=0.07) and EASE (l2=180)",
         "Precision@10 of 0.201, a Recall@10 of 0.202",
         "def gradients(",
@@ -153,6 +162,28 @@ def test_other_data_gets_other_sentences(paper):
     says(english, "a sample of 60,000 clicks by 3,000 users", "left out EASE", "Its lead over")
     says(chinese, "没有标准答案", "3,000 位用户对 2,999 个物品", "没有尝试 EASE", "显著领先")
     assert "againstthekey" not in english
+
+
+@pytest.mark.parametrize(
+    ("gap", "english", "chinese"),
+    [
+        (0.05, "R-GCN measurably improves the lists (Table", "R-GCN 能显著改善推荐列表（表"),
+        (0.001, "R-GCN makes no measurable difference to the lists (Table", "没有显著影响（表"),
+        (-0.05, "R-GCN measurably harms the lists (Table", "R-GCN 反而使推荐列表显著变差（表"),
+    ],
+)
+def test_the_verdict_on_other_relations_follows_the_interval(paper, gap, english, chinese):
+    scores = {"clicks only": 0.2, "all relations": 0.2 + gap}
+    paper.values["07"]["relations"] = compared(scores, against="clicks only")
+    paper.record("07")
+    says(paper.text(), english)
+    says(paper.text("--lang", "zh"), chinese)
+
+
+def test_an_interval_that_barely_excludes_zero_shows_it(paper):
+    paper.values["08"]["leaderboard"].loc["mf", "gap_high"] = -0.0003
+    paper.record("08")
+    says(paper.text(), "[−0.056, −0.0003] worse")
 
 
 def test_both_languages_hold_the_same_numbers(paper):

@@ -102,9 +102,9 @@ def test_the_kernel_is_this_python_and_draws_no_bars(course, monkeypatch, tmp_pa
     rival.parent.mkdir(parents=True)
     rival.write_text(json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
-    monkeypatch.setenv("JPY_SESSION_NAME", "a notebook that calls recsys run")
     check = f"import sys\nassert sys.prefix == {sys.prefix!r}"
-    course.write_lesson("01_first", WRITES, check, "assert 'JPY_SESSION_NAME' not in os.environ")
+    quiet = "from recsys_utils.system.progress import *\nassert not in_live_notebook()"
+    course.write_lesson("01_first", WRITES, check, quiet)
     assert course.recsys("run").exit_code == 0
 
 

@@ -1,7 +1,6 @@
 """Executing one notebook with papermill, in a kernel that another thread can stop."""
 
 import logging
-import os
 import re
 import time
 from collections.abc import Callable
@@ -113,9 +112,7 @@ class Execution:
             async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
                 self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
                 self.connection_file = str(connection_file)
-                # A run started from JupyterLab must not draw progress widgets into its outputs.
-                env = {name: os.environ[name] for name in os.environ if name != "JPY_SESSION_NAME"}
-                await super().start_kernel(env=env, **options)
+                await super().start_kernel(**options)
                 execution._kernel = psutil.Process(self.provisioner.pid)  # type: ignore[union-attr]
 
         return Manager

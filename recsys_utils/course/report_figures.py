@@ -9,6 +9,7 @@ from pathlib import Path
 
 import matplotlib
 import pylopdf_fonts_zh_cn as chinese_fonts
+from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
 from recsys_utils.course import figures
@@ -49,7 +50,9 @@ class Labels:
             parts = [self.find(part) for part in label.split(", ", 1)]
             bracketed = "{}（{}）" if self.language == "zh" else "{} ({})"
             return None if None in parts else bracketed.format(*parts)
-        return label if self.language == "en" or not re.search("[a-z]{2}", label) else None
+        if self.language == "en":
+            return label[0].upper() + label[1:] if label[:2].islower() else label
+        return None if re.search("[a-z]{2}", label) else label  # "RMSE" needs no translation
 
 
 def redraw(name: str, charts: Sequence[Chart], labels: Labels) -> str:
@@ -59,13 +62,25 @@ def redraw(name: str, charts: Sequence[Chart], labels: Labels) -> str:
         warnings.filterwarnings("error", "Glyph .* missing")
         try:
             figure = figures.draw(charts, labels, WIDTHS[min(len(charts), 2)])
-            if charts[0].kind in ("lines", "points"):  # the others grow with their rows
+            if charts[0].kind == "lines":
                 figure.set_figheight(HEIGHT)
+                if len({(chart.x, chart.y, *chart.table) for chart in charts}) == 1:
+                    _share_scale(figure)
             return figures.render(figure, "svg").decode()
         except UserWarning as warning:
             if glyph := re.match(r"Glyph (\d+)", str(warning)):
                 raise missing_glyph(chr(int(glyph[1])), f'the figure "{name}"') from warning
             raise
+
+
+def _share_scale(figure: Figure) -> None:
+    """Panels of the same lines can be compared only on one scale, and need only one legend."""
+    limits = [limit for axes in figure.axes for limit in axes.get_ylim()]
+    for axes in figure.axes:
+        axes.set_ylim(min(limits), max(limits))
+        axes.label_outer()
+        if (legend := axes.get_legend()) and axes is not figure.axes[-1]:
+            legend.remove()
 
 
 def missing_glyph(text: str, place: str) -> UserError:

@@ -43,9 +43,9 @@ $ (partial L) / (partial p_u) = 2 sum_(i : (u, i) in cal(B)) (e_(u i) q_i + lamb
   We train two forms. The _classic_ form follows the assignment: as many negatives as clicks, drawn
   once; the mean target as the offset; $lambda = 0$; and $eta$ equal to its `rate` divided by the batch
   size. The improved form, which we call MF, draws several fresh negatives for each click in every
-  epoch, has $lambda > 0$, and lets $eta$ decay. In both, a vector that occurs very often in one batch
-  has its step cut back, so that training does not diverge.
-][我们训练两种形式。*经典形式*完全按照作业的设定：负样本与点击等量且只抽一次，以目标值的均值为偏移，$lambda = 0$，$eta$ 等于 `rate` 除以批大小。改进形式（下文记作 MF）每轮为每次点击重新抽取多个负样本，取 $lambda > 0$，并让 $eta$ 逐轮衰减。两种形式都会缩小一个批次中出现过于频繁的向量的步长，以免训练发散。]
+  epoch, has $lambda > 0$, and lets $eta$ decay. A vector that occurs very often in one batch has its
+  step cut back, lest training diverge: always in MF, and in the classic form only on data that needs it.
+][我们训练两种形式。*经典形式*完全按照作业的设定：负样本与点击等量且只抽一次，以目标值的均值为偏移，$lambda = 0$，$eta$ 等于 `rate` 除以批大小。改进形式（下文记作 MF）每轮为每次点击重新抽取多个负样本，取 $lambda > 0$，并让 $eta$ 逐轮衰减。为避免训练发散，在一个批次中出现过于频繁的向量，其步长会被缩小：MF 始终如此，经典形式只在数据需要时才这样做。]
 
 == #t[The baselines: ALS and BPR][基线模型：ALS 与 BPR]
 

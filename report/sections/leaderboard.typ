@@ -103,5 +103,6 @@ $ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
     The key played no part in any choice. Against it, the file has a Precision\@10 of #num(key.precision),
     a Recall\@10 of #num(key.recall) and an NDCG\@10 of #num(key.ndcg). The most popular items reach
     #num(key.popularity_precision), #num(key.popularity_recall) and #num(key.popularity_ndcg).
-  ][标准答案没有参与任何选择。对照标准答案，该文件的 Precision\@10 为 #num(key.precision)，Recall\@10 为 #num(key.recall)，NDCG\@10 为 #num(key.ndcg)；只推荐热门物品时，三者分别为 #num(key.popularity_precision)、#num(key.popularity_recall) 和 #num(key.popularity_ndcg)。]
+    The key holds other clicks than our splits, so these scores can be compared only with each other.
+  ][标准答案没有参与任何选择。对照标准答案，该文件的 Precision\@10 为 #num(key.precision)，Recall\@10 为 #num(key.recall)，NDCG\@10 为 #num(key.ndcg)；只推荐热门物品时，三者分别为 #num(key.popularity_precision)、#num(key.popularity_recall) 和 #num(key.popularity_ndcg)。标准答案中的点击不同于我们留出的点击，因此这两组得分只宜相互比较。]
 }

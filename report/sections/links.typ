@@ -22,7 +22,7 @@ $ ell_"margin" = max(0, 1 - s_(u i) + s_(u j)), wide
 
 #listing(
   "models.convolution.convolve",
-  caption: t[One layer, @eq-convolution. `A[r]` holds the edges of a relation, divided by the roots of the degrees.][一层图卷积，即@eq-convolution。`A[r]` 是按度数归一化后的邻接矩阵。],
+  caption: t[One layer of @eq-convolution. `A[r]` holds the edges of a relation, divided by the roots of the degrees.][一层图卷积，即@eq-convolution。`A[r]` 是按度数归一化后的邻接矩阵。],
 ) <lst-convolution>
 
 == #t[Experiments on generated graphs][在生成图上的实验]
@@ -33,9 +33,10 @@ $ ell_"margin" = max(0, 1 - s_(u i) + s_(u j)), wide
   edges are drawn at random, the R-GCN reaches #num(random.training) on its training edges and
   #num(random.held_out) on held-out edges. Random edges cannot be predicted, so whatever it gains in
   training is memory. On a graph with planted communities the same model reaches #num(planted.held_out)
-  on held-out edges (@fig-links). There the two losses give
-  #made.losses.pairs().map(((label, row)) => [#num(row.held_out) (#name(label))]).join(" and ").
-][这里用 AUC 评估，即一条真实的边得分高于负样本的概率，随机猜测为 0.5。在随机连边的图上，R-GCN 在训练边上的 AUC 为 #num(random.training)，在留出边上为 #num(random.held_out)。随机的边无从预测，训练中的提升只是记忆的结果。在预先植入社区结构的图上，同一模型在留出边上达到 #num(planted.held_out)（@fig-links）；两种损失函数的结果分别为 #made.losses.pairs().map(((label, row)) => [#num(row.held_out)（#name(label)）]).join("和 ")。]
+  on held-out edges (@fig-links). That is with the margin loss. Cross-entropy reaches
+  #num(made.losses.cross-entropy.held_out) in the same number of epochs, and #num(made.cross_entropy_longer)
+  with longer training.
+][这里用 AUC 评估，即一条真实的边得分高于负样本的概率，随机猜测为 0.5。在随机连边的图上，R-GCN 在训练边上的 AUC 为 #num(random.training)，在留出边上为 #num(random.held_out)。随机的边无从预测，训练中的提升只是记忆的结果。在预先植入社区结构的图上，同一模型在留出边上达到 #num(planted.held_out)（@fig-links）。以上使用的是间隔损失；改用交叉熵损失时，训练同样的轮数可达 #num(made.losses.cross-entropy.held_out)，延长训练后为 #num(made.cross_entropy_longer)。]
 
 #chart(
   "06", "link_loss", "link_roc",
@@ -80,11 +81,13 @@ $ ell_"margin" = max(0, 1 - s_(u i) + s_(u j)), wide
 #if real.relations == none {
   t[The data has no dislikes or follows, so we could not measure whether other relations help.][这份数据没有“不喜欢”或“关注”关系，因此无法检验其他关系是否有帮助。]
 } else {
-  let helps = judged(real.relations, "better") != ()
+  let effect = (
+    better: t[measurably improves the lists][能显著改善推荐列表],
+    tied: t[makes no measurable difference to the lists][对推荐列表没有显著影响],
+    worse: t[measurably harms the lists][反而使推荐列表显著变差],
+  ).at(real.relations.at("all relations").verdict)
   t[
-    The data has relations besides clicks, and #if helps [giving them to the R-GCN measurably improves the lists]
-    else if judged(real.relations, "worse") != () [giving them to the R-GCN measurably harms the lists]
-    else [giving them to the R-GCN makes no measurable difference to the lists] (@tab-relations).
-  ][这份数据除点击外还有其他关系，把它们加入 R-GCN #if helps [能显著改善推荐列表] else if judged(real.relations, "worse") != () [反而使推荐列表显著变差] else [对推荐列表没有显著影响]（@tab-relations）。]
+    The data has relations besides clicks. In this run, giving them to the R-GCN #effect (@tab-relations).
+  ][这份数据除点击外还有其他关系。在本次实验中，把它们加入 R-GCN #effect（@tab-relations）。]
   [#comparison(real.relations, caption: t[With and without the other relations.][加入与不加入其他关系的比较。]) <tab-relations>]
 }

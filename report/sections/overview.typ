@@ -39,7 +39,7 @@
   @implementation describes matrix factorisation and the metrics, and @results measures it against ALS and
   BPR. @links treats the same task as link prediction. @final ranks all the models and describes the
   lists that we hand in.
-][@implementation 介绍矩阵分解与评价指标，@results 给出实验结果及其与 ALS、BPR 的比较，@links 从链接预测的角度处理同一任务，@final 给出所有模型的排名和最终提交的结果。]
+][@implementation[]介绍矩阵分解与评价指标，@results[]给出实验结果及其与 ALS、BPR 的比较，@links[]从链接预测的角度处理同一任务，@final[]给出所有模型的排名和最终提交的结果。]
 
 == #t[Code layout and environment][代码结构与运行环境]
 

@@ -18,7 +18,7 @@
   #if overfits [At every size, the model fits the rows that it has seen better than new ones.]
   Validation RMSE is lowest with #trained.rmse.keys().sorted(key: f => trained.rmse.at(f).validation).first() factors.
   #sampled(trained)
-][各模型的参数见@tab-settings，其中 MF 在@baselines 调参之前均使用默认参数。绘制误差曲线（@fig-rmse）时，经典形式从点击和负样本中留出一部分作验证，并把预测值截断到 $[1, 5]$。最后一轮结束时，训练集上的均方根误差（RMSE）#span("training")，验证集上#span("validation")。#if overfits [无论隐因子取多少，模型对见过的样本都比对新样本拟合得更好。]验证 RMSE 在 #trained.rmse.keys().sorted(key: f => trained.rmse.at(f).validation).first() 个隐因子时最低。#sampled(trained)]
+][各模型的参数见@tab-settings，其中 MF 在@baselines[]调参之前均使用默认参数。绘制误差曲线（@fig-rmse）时，经典形式从点击和负样本中留出一部分作验证，并把预测值截断到 $[1, 5]$。最后一轮结束时，训练集上的均方根误差（RMSE）#span("training")，验证集上#span("validation")。#if overfits [无论隐因子取多少，模型对见过的样本都比对新样本拟合得更好。]验证 RMSE 在 #trained.rmse.keys().sorted(key: f => trained.rmse.at(f).validation).first() 个隐因子时最低。#sampled(trained)]
 
 #sheet(
   (t[Model][模型], t[Parameters][参数]),
