@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from recsys_utils.course.notebooks import find_notebooks
 from recsys_utils.course.records import Record, Run, load_record, record_path
 from recsys_utils.course.settings import FILE_NAME, Settings
 from recsys_utils.data import load_folder
@@ -61,6 +60,8 @@ def _changed_data(settings: Settings, run: Run) -> str:
 
 
 def _advice(settings: Settings, lessons: Iterable[str]) -> str:
+    from recsys_utils.course.notebooks import find_notebooks  # nbformat takes a second to import
+
     notebooks = find_notebooks(settings.root)
     names = [notebooks[n].name if n in notebooks else f"lesson {n}" for n in lessons]
     if len(names) > 3 and len(names) >= len(notebooks):
