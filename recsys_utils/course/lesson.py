@@ -18,6 +18,7 @@ from recsys_utils.course.settings import load_settings
 from recsys_utils.data import Clicks, Split, hold_out, load_folder
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.files import write_whole
+from recsys_utils.system.threads import blas
 
 # The experiments fit dozens of models, so they run on data between these sizes.
 FEWEST = {"clicks": 500, "users": 30, "items": 30}
@@ -49,6 +50,8 @@ class Lesson:
     @cached_property
     def clicks(self) -> Clicks:
         """The clicks to experiment on: all of them or, on large data, a sample."""
+        # At this size more BLAS threads gain nothing, and they stall when lessons run side by side.
+        blas().limit(limits=1)
         clicks = self.folder.clicks
         sizes = {"clicks": len(clicks), "users": clicks.n_users, "items": clicks.n_items}
         if any(sizes[what] > MOST[what] for what in sizes):

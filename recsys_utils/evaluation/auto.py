@@ -19,7 +19,17 @@ from recsys_utils.evaluation.tuning import (
 )
 from recsys_utils.evaluation.uncertainty import compare
 from recsys_utils.evaluation.validation import evaluate
-from recsys_utils.models import ALS, EASE, IALS, Friends, Model, Neighbours, Popularity, Spectral
+from recsys_utils.models import (
+    ALS,
+    EASE,
+    IALS,
+    Friends,
+    Model,
+    Neighbours,
+    Popularity,
+    Spectral,
+    Trends,
+)
 from recsys_utils.system.threads import in_parallel
 
 Tell = Callable[[str], Any]
@@ -111,12 +121,13 @@ def choose(
         options["blend"], results["blend"] = stack
     # A user who is judged in several splits is still one user to the bootstrap.
     table = compare({name: result.groupby(level=0).mean() for name, result in results.items()})
-    return Choice(options[table.index[0]], _reason(table, k), searches, table, left_out)
+    winner, reason = _pick(table, k)
+    return Choice(options[winner], reason, searches, table, left_out)
 
 
 def contenders(clicks: Clicks, seed: int) -> tuple[list[Model], dict[str, str]]:
     """The models that fit in time and memory at this size, and why the others do not."""
-    everyone = [EASE(), IALS(seed=seed), Spectral(seed=seed), Neighbours()]
+    everyone = [EASE(), IALS(seed=seed), Spectral(seed=seed), Neighbours(), Trends(seed=seed)]
     kept: list[Model] = []
     left_out = {}
     for model in (model.suited_to(clicks) for model in everyone):
@@ -145,10 +156,16 @@ def _fit_to_all(search: Tuned, splits: Sequence[Split]) -> list[Model]:
     return search.fits + in_parallel(fit, splits[len(search.fits) :])
 
 
-def _reason(table: pd.DataFrame, k: int) -> str:
+def _pick(table: pd.DataFrame, k: int) -> tuple[str, str]:
+    """The winner's name, and why. The blend wins ties, as it relies least on any one model."""
     best, second = table.iloc[0], table.iloc[1]
+    if table.verdict.get("blend") == "tied":
+        return "blend", (
+            f"Its validation NDCG@{k}, {table.ndcg['blend']:.3f}, is tied with {best.name}'s "
+            f"{best.ndcg:.3f}, and a blend wins ties since it relies least on one model's luck."
+        )
     lead = "within the noise" if second.verdict == "tied" else "more than noise"
-    return (
+    return best.name, (
         f"It has the best validation NDCG@{k}: {best.ndcg:.3f}, against {second.ndcg:.3f} for "
         f"{second.name}. That lead is {lead}."
     )

@@ -11,7 +11,7 @@ from recsys_utils.models.lightgcn import LightGCN
 from recsys_utils.models.mf import MF
 from recsys_utils.models.neighbours import Friends, Neighbours
 from recsys_utils.models.rgcn import RGCN
-from recsys_utils.models.spectral import Spectral
+from recsys_utils.models.spectral import Spectral, Trends
 
 __all__ = [
     "ALS",
@@ -29,4 +29,5 @@ __all__ = [
     "Popularity",
     "Random",
     "Spectral",
+    "Trends",
 ]

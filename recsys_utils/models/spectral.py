@@ -14,6 +14,7 @@ from recsys_utils.system.arrays import Floats
 from recsys_utils.system.threads import blocks, in_parallel
 
 ROUNDS = 4
+SPARE = 8  # extra directions, so that the last ones wanted converge too
 
 
 def leading_directions(A: csr_matrix, rank: int, seed: int) -> tuple[Floats, Floats]:
@@ -23,10 +24,11 @@ def leading_directions(A: csr_matrix, rank: int, seed: int) -> tuple[Floats, Flo
     as it keeps all cores busy and needs no QR or LU step.
     """
     At = A.T.tocsr()
-    Y = np.random.default_rng(seed).standard_normal((A.shape[0], rank), dtype=A.dtype)
+    Y = np.random.default_rng(seed).standard_normal((A.shape[0], rank + SPARE), dtype=A.dtype)
     for _ in range(ROUNDS):
         Y = _principal_axes(_times(A, _times(At, Y)))[1]
-    return _principal_axes(_times(At, Y))
+    values, vectors = _principal_axes(_times(At, Y))
+    return values[-rank:], np.ascontiguousarray(vectors[:, -rank:])
 
 
 def _principal_axes(Y: Floats) -> tuple[Floats, Floats]:
@@ -77,3 +79,18 @@ class Spectral(FactorModel):
         one_round = rank * (5e-10 * len(clicks) + 2e-11 * rows * rank + 1e-8 * rows)
         size = 40 * len(clicks) + 2.5 * float_bytes(clicks) * rows * rank
         return Cost((ROUNDS + 1) * one_round, size, per_user=1.5e-11 * rank * clicks.n_items)
+
+
+@dataclass
+class Trends(Spectral):
+    """The same filter, held to the broadest patterns.
+
+    It is weak alone, but it tells a learned blend how much of a score is mere general trend.
+    """
+
+    name = "trends"
+    search = {}
+    power: float = 1
+
+    def suited_to(self, clicks: Clicks) -> Self:
+        return replace(self, rank=max(Spectral().suited_to(clicks).rank // 4, 2))

@@ -17,8 +17,9 @@ $ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
   An _even blend_ standardises its members' scores for each user and adds them up; ours joins iALS and
   EASE. A _learned blend_ shortlists items by such a sum, and has a small neural network, trained on
   validation clicks, reorder them from the members' scores and the degrees. The procedure _Auto_ tunes
-  the four models, learns their blend, and keeps whichever does best on validation clicks.
-][*等权融合*先对每位用户把各成员的得分标准化再相加，本文用它融合 iALS 与 EASE。*学习式融合*先按这样的总分选出候选物品，再由一个在验证点击上训练的小型神经网络，根据各成员的得分和度数重新排序。*自动选择*流程为这四个模型调参、学习它们的融合，并保留在验证集上最好的一个。]
+  the four models and learns their blend, in which a coarse spectral filter (_Trends_) and any friends'
+  clicks also have a voice. It keeps the blend unless one model clearly beats it on validation clicks.
+][*等权融合*先对每位用户把各成员的得分标准化再相加，本文用它融合 iALS 与 EASE。*学习式融合*先按这样的总分选出候选物品，再由一个在验证点击上训练的小型神经网络，根据各成员的得分和度数重新排序。*自动选择*流程为这四个模型调参并学习它们的融合，融合中还加入一个较粗的谱滤波（*总体趋势*）以及好友的点击（如有）。除非某个单一模型在验证集上明显更好，否则采用融合。]
 
 #listing(
   "models.ease.item_weights",

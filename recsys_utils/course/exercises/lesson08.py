@@ -10,13 +10,7 @@ from recsys_utils.system.arrays import Floats, Indices
 
 
 def _click_sets() -> list[Case]:
-    toy = five_users()
-    one_item_unclicked = toy.select(toy.pairs()[1] != 1)
-    return [
-        (toy, np.array([1])),
-        (long_tailed(40, 12, 14), np.array([7, 0, 3])),
-        (one_item_unclicked, np.array([0, 4])),
-    ]
+    return [(five_users(), np.array([1])), (long_tailed(40, 12, 14), np.array([7, 0, 3]))]
 
 
 def _fit_and_score(answer: Any, clicks: Clicks, users: Indices) -> Floats:
@@ -34,43 +28,42 @@ own_model = Exercise(
 
 
 @own_model.solution
-class RandomWalk:
+class BestRule:
     def fit(self, clicks: Clicks) -> Self:
-        X = clicks.matrix.toarray()
-        self.to_item = X / np.maximum(clicks.user_degrees, 1)[:, None]
-        self.to_user = X.T / np.maximum(clicks.item_degrees, 1)[:, None]
+        self.X = clicks.matrix
+        both = (self.X.T @ self.X).toarray()
+        self.rules = both / (clicks.item_degrees[:, None] + 5)
         return self
 
     def scores(self, users: Indices) -> Floats:
-        return self.to_item[users] @ self.to_user @ self.to_item
+        return np.array([self.rules[self.X[u].indices].max(axis=0, initial=0) for u in users])
 
 
-@own_model.mistake("That counts paths. A walker shares their chance among a node's edges.")
-class _CountsPaths(RandomWalk):
+@own_model.mistake("That adds up all the user's rules. This model keeps only the strongest.")
+class _AddsUp(BestRule):
+    def scores(self, users: Indices) -> Floats:
+        return self.X[users] @ self.rules
+
+
+@own_model.mistake("Divide by the degree of the clicked item i, the row, not of the column j.")
+class _DividesColumns(BestRule):
     def fit(self, clicks: Clicks) -> Self:
-        self.to_item, self.to_user = clicks.matrix.toarray(), clicks.matrix.T.toarray()
+        self.rules = super().fit(clicks).rules.T
         return self
 
 
-@own_model.mistake("An item can have no training click, and 0 / 0 is NaN. Try np.maximum(d, 1).")
-class _DividesByZero(RandomWalk):
+@own_model.mistake("Add the 5. Without it, an item with one click makes rules that look certain.")
+class _TrustsRareItems(BestRule):
     def fit(self, clicks: Clicks) -> Self:
         super().fit(clicks)
-        self.to_user = clicks.matrix.T.toarray() / clicks.item_degrees[:, None]
-        return self
-
-
-@own_model.mistake("The step back from an item divides by the item's degree, not by the user's.")
-class _SameStepBack(RandomWalk):
-    def fit(self, clicks: Clicks) -> Self:
-        self.to_user = super().fit(clicks).to_item.T
+        self.rules = (self.X.T @ self.X).toarray() / clicks.item_degrees[:, None]
         return self
 
 
 @own_model.mistake("The scores are right, but return only the rows of `users`, in that order.")
-class _ScoresEveryone(RandomWalk):
+class _ScoresEveryone(BestRule):
     def scores(self, users: Indices) -> Floats:
-        return self.to_item @ self.to_user @ self.to_item
+        return super().scores(np.arange(self.X.shape[0]))
 
 
 fusion = Exercise(
