@@ -122,8 +122,10 @@ def test_long_work_shows_a_progress_bar_that_then_goes(page, folder):
 @pytest.fixture(scope="module")
 def last_lesson(page, folder):
     """Lesson 09, opened from the file browser, after Run All with no exercise solved."""
+    opened_lesson(page, "01")  # or it would take the focus back as it finishes opening
     page.locator(".jp-DirListing-item", has_text="09_submission").dblclick()
     notebook = opened_lesson(page, "09")
+    notebook.locator("h1").click()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     eventually((folder / "report/generated/09.json").exists)
@@ -160,8 +162,9 @@ def test_the_widget_shows_the_list_that_a_user_gets(last_lesson, folder):
 
     widget.get_by_role("tab", name="Your own taste").click()
     suggested = titles.first.inner_text()
-    widget.locator(".jupyter-widget-tagsinput input").fill(suggested)
-    last_lesson.page.keyboard.press("Enter")
+    widget.locator(".jupyter-widget-tagsinput").click()  # on the free space after the tags
+    last_lesson.page.keyboard.type(suggested)
+    last_lesson.page.keyboard.press("Tab")
     expect(titles.filter(has_text=suggested)).to_have_count(0)  # one's own likes are not offered
 
     widget.get_by_role("tab", name="Similar items").click()
