@@ -34,6 +34,7 @@
   show heading.where(level: 2): set text(size: 11.5pt)
   show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif SC"))
   show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans SC"))
+  show "R-GCN": box
   show cite: set text(fill: ink)
   show ref: it => {
     let kind = if it.element != none { it.element.func() }

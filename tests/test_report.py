@@ -128,7 +128,7 @@ def test_numbers_verdicts_and_listings_come_from_the_run(paper):
         text,
         "Its 1,234,567 clicks fill 1.23% of the cells",
         "iALS has the highest NDCG@10, 0.300, against 0.100",
-        "though it cannot be told apart from EASE",
+        "The data cannot tell iALS apart from EASE",
         "EASE is tied with it; MF and Popularity are measurably worse",
         "By Precision@10 the reference, Classic MF, scores 0.080; MF is measurably better",
         "to MF. Intervals and gaps are of Precision@10",
