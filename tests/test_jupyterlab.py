@@ -162,9 +162,8 @@ def test_the_widget_shows_the_list_that_a_user_gets(last_lesson, folder):
 
     widget.get_by_role("tab", name="Your own taste").click()
     suggested = titles.first.inner_text()
-    widget.locator(".jupyter-widget-tagsinput").click()  # on the free space after the tags
-    last_lesson.page.keyboard.type(suggested)
-    last_lesson.page.keyboard.press("Tab")
+    widget.get_by_label("Add", exact=True).fill(suggested)
+    last_lesson.page.keyboard.press("Enter")
     expect(titles.filter(has_text=suggested)).to_have_count(0)  # one's own likes are not offered
 
     widget.get_by_role("tab", name="Similar items").click()

@@ -6,6 +6,7 @@ from typing import Literal
 import pandas as pd
 
 Scale = Literal["", "x", "y", "xy"]
+Span = tuple[float, float] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +19,14 @@ class Chart:
     y: str = ""
     title: str = ""
     log: Scale = ""  # the axes with a logarithmic scale
+    span: Span = None  # the y axis's ends
 
 
-def lines(table: pd.DataFrame, x: str, y: str, title: str = "", log: Scale = "") -> Chart:
+def lines(
+    table: pd.DataFrame, x: str, y: str, title: str = "", log: Scale = "", span: Span = None
+) -> Chart:
     """A line for each column, against the index. Missing values are passed over."""
-    return Chart("lines", table, x, y, title, log)
+    return Chart("lines", table, x, y, title, log, span)
 
 
 def bars(table: pd.DataFrame, x: str, title: str = "") -> Chart:
@@ -43,8 +47,3 @@ def ranges(
 def gaps(table: pd.DataFrame, x: str, title: str = "") -> Chart:
     """The paired gaps of a table from `compare`, beside a line at zero."""
     return Chart("gaps", table[["gap", "gap_low", "gap_high"]], x, title=title)
-
-
-def points(table: pd.DataFrame, x: str, y: str, title: str = "", log: Scale = "") -> Chart:
-    """A dot for each row, at its first two columns. Rows with the same label share a colour."""
-    return Chart("points", table.iloc[:, :2], x, y, title, log)

@@ -91,7 +91,7 @@ class Explorer:
                 return names.get_loc(text)
         found = np.flatnonzero(self.titles.str.contains(text, case=False, regex=False))
         if len(found) == 1:
-            return found[0]
+            return int(found[0])
         near = self.titles[found[:3]].tolist() or get_close_matches(text, self.titles)
         advice = f" Try {' or '.join(near)}." if near else ""
         raise UserError(f'{len(found) or "No"} titles match "{text}".{advice}')

@@ -27,14 +27,26 @@ def explore(explorer: Explorer, user: str, liked: list[str]) -> None:
 
     titles, users = explorer.titles.tolist(), explorer.clicks.users.tolist()
     wide = widgets.Layout(width="40em")
-    chosen = widgets.TagsInput(
-        value=liked, allowed_tags=titles, allow_duplicates=False, layout=wide
+    chosen = widgets.TagsInput(value=liked, allowed_tags=titles, allow_duplicates=False)
+    search = widgets.Combobox(
+        options=titles,
+        description="Add",
+        placeholder="Type a title",
+        continuous_update=False,
+        layout=wide,
     )
+
+    def add(_: Any) -> None:
+        if search.value in explorer.titles:
+            chosen.value = list(dict.fromkeys([*chosen.value, search.value]))
+            search.value = ""
+
+    search.observe(add, "value")
     views = {
         "A user": _view(
             widgets.Combobox(value=user, options=users, description="User"), explorer.for_user
         ),
-        "Your own taste": _view(chosen, explorer.for_items),
+        "Your own taste": widgets.VBox([search, _view(chosen, explorer.for_items)]),
         "Similar items": _view(
             widgets.Combobox(value=liked[0], options=titles, description="Title", layout=wide),
             explorer.similar_to,

@@ -109,7 +109,11 @@ def _lines(axes: Axes, chart: Chart, translate: Translate) -> None:
         axes.plot(values, c=colour, ls=dashes, marker=marker, ms=4, label=translate(str(label)))
     if chart.table.index.dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    if chart.table.shape[1] > 1:
+    if chart.span:
+        axes.set_ylim(*chart.span)
+    if chart.table.shape[1] > 3:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    elif chart.table.shape[1] > 1:
         axes.legend()
 
 
@@ -121,7 +125,7 @@ def _bars(axes: Axes, chart: Chart, translate: Translate) -> None:
         fill = colours(table.index, OTHER_COLOURS[:1]) if table.shape[1] == 1 else colour
         drawn = axes.barh(levels, table[label], thickness, color=fill, label=translate(str(label)))
         axes.bar_label(drawn, fmt="{:.3f}" if table.max(axis=None) < 10 else "{:,.0f}", padding=3)
-    axes.margins(x=0.15)
+    axes.margins(x=0.2)
     _label_rows(axes, chart, translate)
     if table.shape[1] > 1:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -138,20 +142,10 @@ def _ranges(axes: Axes, chart: Chart, translate: Translate) -> None:
     _label_rows(axes, chart, translate)
 
 
-def _points(axes: Axes, chart: Chart, translate: Translate) -> None:
-    labels = chart.table.index.unique()
-    size = 55 if len(chart.table) < 30 else 10
-    for label, colour, marker in zip(labels, colours(labels), itertools.cycle(MARKERS)):
-        x, y = chart.table.loc[[label]].to_numpy(dtype=float).T
-        axes.scatter(x, y, size, colour, marker=marker, lw=0, label=translate(str(label)))
-    if len(labels) > 1:
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.2)
-
-
 def _label_rows(axes: Axes, chart: Chart, translate: Translate) -> None:
     axes.set_yticks(range(len(chart.table)), [translate(str(row)) for row in chart.table.index])
     axes.set_ylim(len(chart.table) - 0.4, -0.6)
     axes.grid(visible=False, axis="y")
 
 
-_PAINTERS = {"lines": _lines, "bars": _bars, "ranges": _ranges, "gaps": _ranges, "points": _points}
+_PAINTERS = {"lines": _lines, "bars": _bars, "ranges": _ranges, "gaps": _ranges}

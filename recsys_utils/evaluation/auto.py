@@ -99,7 +99,8 @@ def choose(
         reason = f"Too few clicks to validate on, so {name_of(models[0])} keeps its defaults."
         return Choice(models[0], reason, left_out=left_out)
 
-    seconds = np.clip(4e-5 * len(clicks), 8, 60) * (3 if len(models) == 1 else 1)
+    # Each model's time for tuning grows with the data, and one that runs alone gets more.
+    seconds = min(max(4e-5 * len(clicks), 8) * (3 if len(models) == 1 else 1), 60)
     searches = {}
     for model in models:
         search = searches[name_of(model)] = tune(model, splits[:2], TRIALS, k, seconds)

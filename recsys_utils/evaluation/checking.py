@@ -104,9 +104,10 @@ class Checker:
     def _columns(self, judged: list[Entry]) -> Indices:
         places = [entry.items[: self.k] for entry in judged]
         lengths = np.array(list(map(len, places)))
-        lists = np.full((len(places), max(lengths.max(), 1)), NO_ITEM)
+        width = max(int(lengths.max()), 1)
+        lists = np.full((len(places), width), NO_ITEM)
         columns = map(self.columns.get, chain.from_iterable(places), repeat(_UNKNOWN))
-        lists[np.arange(lists.shape[1]) < lengths[:, None]] = np.fromiter(columns, int)
+        lists[np.arange(width) < lengths[:, None]] = np.fromiter(columns, int)
         return lists
 
 

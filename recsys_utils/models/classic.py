@@ -72,5 +72,7 @@ class ClassicMF(TrainedInEpochs):
         return float(np.sqrt(np.mean(errors**2)))
 
     def cost(self, clicks: Clicks) -> Cost:
-        seconds = self.epochs * len(clicks) * (3e-8 + 5e-9 * self.factors)
+        steps = 2 * len(clicks) / self.batch_size  # and each moves every user and item
+        vectors = steps * (clicks.n_users + clicks.n_items)
+        seconds = self.epochs * (1.5e-8 * len(clicks) + 4e-9 * vectors) * self.factors
         return Cost(seconds, 200 * len(clicks))

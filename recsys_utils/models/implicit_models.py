@@ -57,7 +57,7 @@ class ALS(FactorModel):
 
     def cost(self, clicks: Clicks) -> Cost:
         rows = clicks.n_users + clicks.n_items
-        sweep = self.factors * (2e-9 * len(clicks) + 3e-10 * rows * self.factors)
+        sweep = self.factors * (6.5e-9 * len(clicks) + 3e-10 * rows * self.factors)
         return Cost(self.iterations * sweep, 32 * len(clicks) + 16 * rows * self.factors)
 
 

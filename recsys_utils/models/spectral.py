@@ -66,9 +66,9 @@ class Spectral(FactorModel):
         dtype = float_type(clicks)
         root_u = relative_degrees(clicks.user_degrees, 0.5)
         root_i = relative_degrees(clicks.item_degrees, 0.5)
-        A = scaled(clicks.matrix, 1 / root_u, 1 / root_i).astype(dtype)
-        eigenvalues, V = leading_directions(A, min(self.rank, *A.shape), self.seed)
-        self.user_factors = _times(A, V)
+        N = scaled(clicks.matrix, 1 / root_u, 1 / root_i).astype(dtype)
+        eigenvalues, V = leading_directions(N, min(self.rank, *N.shape), self.seed)
+        self.user_factors = _times(N, V)
         self.user_factors *= ((eigenvalues / eigenvalues.max()) ** self.power).astype(dtype)
         V *= root_i[:, None].astype(dtype)
         self.item_factors = V

@@ -64,7 +64,7 @@ $ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
   caption: t[What the lists hold, and how each model was tuned.][各模型列表的覆盖率、流行度偏差与调参结果。],
 ) <tab-tuned>
 
-#chart("08", "coverage", caption: t[Accuracy against catalogue coverage.][准确性与覆盖率。]) <fig-coverage>
+#chart("08", "coverage", caption: t[Catalogue coverage and popularity bias, in the leaderboard's order.][覆盖率与流行度偏差，按排行榜顺序排列。]) <fig-coverage>
 
 == #t[The submitted lists][提交的结果]
 

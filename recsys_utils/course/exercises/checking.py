@@ -148,5 +148,5 @@ def _plain(value: Any) -> Any:
 def _brief(value: Any) -> str:
     if isinstance(value, Exception):
         return traceback.format_exception_only(value)[-1].strip()
-    text = re.sub(r"(\.\d{4})\d+", r"\1", repr(_plain(value)))
+    text = re.sub(r"\d+\.\d{5,}", lambda long: f"{float(long[0]):.4f}", repr(_plain(value)))
     return textwrap.shorten(text, 220, placeholder=" ...")

@@ -69,7 +69,8 @@ curves = Question(
     "curves",
     right="c",
     moral="A widening gap is overfitting: the factors are learning these very rows. Redrawn "
-    "negatives and L2 both take away what there is to memorise.",
+    "negatives and L2 both take away what there is to memorise. Stopping at epoch 20 would "
+    "help too; lesson 07 does that.",
     hints={
         "a": "The training error would fall further. What has the validation error been doing?",
         "b": "More factors memorise more easily. Compare the gaps for 6 and for 10 factors above.",

@@ -30,12 +30,17 @@ def _divides_by_hits(hits: Mask, relevant: int) -> float:
 
 @average.mistake("Dividing by the hits forgives every missed click, and fails with no hit.")
 def _mean_at_hits(hits: Mask, relevant: int) -> float:
-    return average_precision(hits, hits.sum())
+    return _divides_by_hits(hits, relevant) if hits.any() else np.nan
 
 
 @average.mistake("A list of k cannot hold more than k hits, yet a perfect list should score 1.")
 def _divides_by_relevant(hits: Mask, relevant: int) -> float:
     return average_precision(hits, relevant) * min(len(hits), relevant) / relevant
+
+
+@average.mistake("A user with fewer than k held-out clicks could then never score 1.")
+def _divides_by_k(hits: Mask, relevant: int) -> float:
+    return average_precision(hits, len(hits))
 
 
 @average.mistake("Add up the precision only at the ranks that hold a hit.")
@@ -45,7 +50,12 @@ def _every_rank(hits: Mask, relevant: int) -> float:
 
 ceiling = Exercise(
     "ceiling",
-    cases=lambda: [(np.array([2, 30]), 10), (np.array([1, 1, 4]), 2), (np.array([12, 50]), 10)],
+    cases=lambda: [
+        (np.array([2, 30]), 10),
+        (np.array([1, 1, 4]), 2),
+        (np.array([12, 50]), 10),
+        (np.array([1, 3]), 5),
+    ],
     moral="Try it on split.held_out.user_degrees[split.users]: a claim above that is impossible.",
 )
 
@@ -58,6 +68,11 @@ def best_precision(relevant: Indices, k: int) -> float:
 @ceiling.mistake("A user with 30 held-out clicks still has only k places to fill.")
 def _uncapped(relevant: Indices, k: int) -> float:
     return float(np.mean(relevant / k))
+
+
+@ceiling.mistake("Can a user with 3 held-out clicks get 10 hits?")
+def _perfect(relevant: Indices, k: int) -> float:
+    return 1.0
 
 
 @ceiling.mistake("One user's spare clicks cannot fill another's list. Cap first, average after.")

@@ -44,7 +44,7 @@ inputs = Question(
     moral="Any stored value is a click to implicit, and its size is the confidence. Pass clicks "
     "alone: ALS already counts every blank, and BPR draws its own negatives.",
     hints={
-        "a": "implicit has no targets, only confidences. What does a stored 1 mean to it?",
+        "a": "A stored value is a confidence, not a target. What is the target of a stored cell?",
         "b": "To ALS a blank is an empty cell. These cells are not empty.",
     },
 )

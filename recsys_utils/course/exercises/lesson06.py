@@ -37,6 +37,11 @@ def _removes_one_copy(edges: Edges, held_out: Edges) -> Edges:
     return edges
 
 
+@safe_edges.mistake("No leak is left, but keep the repeats of safe edges: each carries a message.")
+def _merges_repeats(edges: Edges, held_out: Edges) -> Edges:
+    return list(dict.fromkeys(my_safe_edges(edges, held_out)))
+
+
 @safe_edges.mistake("You drop every edge of the two users. Only edges between them give it away.")
 def _removes_the_nodes(edges: Edges, held_out: Edges) -> Edges:
     nodes = {node for edge in held_out for node in edge}
@@ -80,7 +85,7 @@ def _sum(p: Floats, q: Floats) -> Floats:
     return my_edge_slopes(p, q) * q.size
 
 
-@squared_margin.mistake("The mean runs over the edges and over their negatives. You divide by k.")
+@squared_margin.mistake("You divide by k alone, but the mean runs over all the edges as well.")
 def _mean_over_negatives(p: Floats, q: Floats) -> Floats:
     return my_edge_slopes(p, q) * len(p)
 

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import issparse
 
 from recsys_utils.course.exercises.checking import Case, Exercise, Question
 from recsys_utils.data import Clicks, five_users, long_tailed
@@ -16,7 +17,11 @@ def _click_sets() -> list[Case]:
 def _fit_and_score(answer: Any, clicks: Clicks, users: Indices) -> Floats:
     model = answer()
     model.fit(clicks)
-    return model.scores(users)
+    scores = model.scores(users)
+    scores = scores.toarray() if issparse(scores) else scores
+    if np.shape(scores) != (len(users), clicks.n_items):
+        return scores
+    return np.where(clicks.matrix[users].toarray(), 0, scores)  # seen items are never listed
 
 
 own_model = Exercise(

@@ -11,7 +11,7 @@ line = Exercise(
         ("007", [1, 3, 0], ["9", "010", "A7", "1674"]),
         ("5", [0, -1, -1], ["3", "40", "77"]),
     ],
-    moral="Column numbers look just like ids, so a file of them passes for valid and scores 0.",
+    moral="Column numbers look just like ids, and a file of them scores like guessing.",
 )
 
 
