@@ -9,9 +9,11 @@ from everyone. Times include tuning. The gap is to `auto`, with its paired 95% i
 """
 
 import argparse
+import io
 import logging
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -29,7 +31,7 @@ from recsys_utils.evaluation.checking import Checker
 from recsys_utils.evaluation.grading import read_key
 from recsys_utils.evaluation.metrics import measure
 from recsys_utils.evaluation.submission import make_lists
-from recsys_utils.evaluation.tuning import starting_point
+from recsys_utils.evaluation.tuning import next_value, starting_point, with_settings
 from recsys_utils.models import ALS, BPR, Popularity
 from recsys_utils.system.errors import UserError
 
@@ -68,10 +70,21 @@ def tuned_irspack(name: str, clicks: Clicks, options: argparse.Namespace) -> Irs
 
 
 def tuned_implicit(kind: Any, clicks: Clicks, options: argparse.Namespace) -> Any:
-    """implicit has no search of its own, so it gets the kit's."""
-    model = starting_point(kind(), clicks, options.seed)
-    splits = validation_splits(clicks, options.seed)[:2]
-    return tune(model, splits, options.trials, options.k, options.seconds).model
+    """implicit has no search of its own. It gets the kit's, restarted until the budget is spent."""
+    rng, deadline = np.random.default_rng(options.seed), time.monotonic() + options.seconds
+    start = starting_point(kind(), clicks, options.seed)
+    splits, trials, searches = validation_splits(clicks, options.seed)[:2], options.trials, []
+    while not searches or (trials > 0 and time.monotonic() < deadline):
+        searches.append(tune(start, splits, trials, options.k, deadline - time.monotonic()))
+        trials -= len(searches[-1].trials)
+        best = max(searches, key=lambda search: search.ndcg).model
+        # Move all settings at once: a search of one at a time can stall on a ridge.
+        moves = {
+            name: next_value(values, getattr(best, name), rng.choice([-1, 1]))
+            for name, values in kind.search.items()
+        }
+        start = with_settings(best, **moves)
+    return best
 
 
 def contenders(clicks: Clicks, options: argparse.Namespace) -> dict[str, Callable[[], Any]]:
@@ -117,7 +130,8 @@ def main() -> None:
     results, seconds = {}, {}
     for name, prepare in contenders(clicks, options).items():
         started = time.perf_counter()
-        lists = make_lists(prepare(), clicks, folder.test_users, k)
+        with redirect_stdout(io.StringIO()):  # irspack prints its progress there
+            lists = make_lists(prepare(), clicks, folder.test_users, k)
         seconds[name] = time.perf_counter() - started
         ids = pd.DataFrame(list(lists.values())).to_numpy()[judged]
         columns = clicks.items.get_indexer(ids.ravel()).reshape(ids.shape)

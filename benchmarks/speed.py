@@ -45,6 +45,8 @@ def timed(work: Callable[[], Any]) -> float:
 
 
 def shown(seconds: float) -> str:
+    if seconds < 0.01:
+        return f"{1000 * seconds:.1f} ms"
     return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:#.2g} s"
 
 

@@ -29,6 +29,9 @@ MODEL_COLOURS = {
     "ials": "#117733",
     "ease": "#882255",
     "spectral": "#88CCEE",
+    "neighbours": "#EE7733",
+    "paths": "#CC3311",
+    "classic": "#0077BB",
     "blend": "#DDCC77",
     "auto": "#000000",
 }

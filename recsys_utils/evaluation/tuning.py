@@ -1,6 +1,7 @@
 """Choosing hyperparameters on validation data: one search for every model."""
 
 import copy
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -74,24 +75,27 @@ def coordinate_search(
     """
     best, best_score, tried = start, score(start), [start]
     yield start
-    moved = True
-    while moved:
-        moved = False
-        for name, values in ranges.items():
-            higher = [value for value in values if value > best[name]]
-            lower = [value for value in reversed(values) if value < best[name]]
-            for direction in (higher, lower):
-                for value in direction:
-                    if (trial := best | {name: value}) in tried:
-                        break
-                    tried.append(trial)
-                    trial_score = score(trial)
-                    yield trial
-                    if trial_score <= best_score:
-                        break
-                    best, best_score, moved = trial, trial_score, True
-                if best[name] in direction:
-                    break  # this way helped, so the other will not
+    moves = deque((name, direction) for name in ranges for direction in (+1, -1))
+    failures = 0
+    while failures < len(moves):
+        name, direction = moves[0]
+        trial = best | {name: next_value(ranges[name], best[name], direction)}
+        if trial not in tried:
+            tried.append(trial)
+            trial_score = score(trial)
+            yield trial
+            if trial_score > best_score:
+                best, best_score, failures = trial, trial_score, 0
+                continue  # the same move again
+        failures += 1
+        moves.rotate(-1)
+
+
+def next_value(values: Sequence[Any], current: Any, direction: int) -> Any:
+    """The nearest of `values` above (+1) or below (-1) `current`, or `current` at the end."""
+    if direction > 0:
+        return min((value for value in values if value > current), default=current)
+    return max((value for value in values if value < current), default=current)
 
 
 def stop_early(model: TrainedInEpochs, split: Split, k: int = 10) -> tuple[Any, pd.DataFrame]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import linalg
+import scipy  # its linalg loads on first use, which keeps `recsys score` quick
 from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
@@ -29,7 +29,7 @@ def inverse_of_gram(Z: csr_matrix) -> Floats:
     in_parallel(lambda rows: (Zt[rows] @ Z).toarray(out=gram[rows]), blocks(n, 512))
     gram[np.diag_indices(n)] += 1
     # LAPACK overwrites column-major arrays only, and the matrix equals its transpose.
-    inverse = linalg.inv(gram.T, overwrite_a=True, check_finite=False, assume_a="pos")
+    inverse = scipy.linalg.inv(gram.T, overwrite_a=True, check_finite=False, assume_a="pos")
     return inverse if inverse.flags.c_contiguous else inverse.T
 
 

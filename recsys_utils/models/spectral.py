@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy import linalg
 from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
@@ -33,7 +32,7 @@ def leading_directions(A: csr_matrix, rank: int, seed: int) -> tuple[Floats, Flo
 
 def _principal_axes(Y: Floats) -> tuple[Floats, Floats]:
     """The eigenvalues of YᵀY, and orthonormal columns that span Y. Empty directions are dropped."""
-    values, vectors = linalg.eigh((Y.T @ Y).astype(float), driver="evd")
+    values, vectors = np.linalg.eigh((Y.T @ Y).astype(float))
     real = values > values[-1] * 10 * np.finfo(Y.dtype).eps
     return values[real], Y @ (vectors[:, real] / np.sqrt(values[real])).astype(Y.dtype)
 

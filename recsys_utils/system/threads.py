@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
-import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
 from threadpoolctl import ThreadpoolController
 
 from recsys_utils.system.progress import progress
@@ -22,6 +21,8 @@ _WORKER = "recsys-worker"
 @cache
 def blas() -> ThreadpoolController:
     """The linear algebra libraries' thread pools. Finding them is slow, so it is done once."""
+    import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
+
     return ThreadpoolController().select(user_api="blas")
 
 
