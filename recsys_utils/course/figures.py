@@ -47,6 +47,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlesize": 10,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.wspace": 0.06,
     "font.size": 9.5,
     "grid.color": "#E8E8E8",
     "legend.fontsize": 9,
@@ -126,12 +127,13 @@ def _bars(axes: Axes, chart: Chart, translate: Translate) -> None:
     for place, (label, colour) in enumerate(zip(table, colours(table), strict=True)):
         levels = np.arange(len(table)) - 0.4 + thickness * (place + 0.5)
         fill = colours(table.index, OTHER_COLOURS[:1]) if table.shape[1] == 1 else colour
-        drawn = axes.barh(levels, table[label], thickness, color=fill, label=translate(str(label)))
+        drawn = axes.barh(levels, table[label], thickness, color=fill)
         axes.bar_label(drawn, fmt="{:.3f}" if table.max(axis=None) < 10 else "{:,.0f}", padding=3)
     axes.margins(x=0.2)
     _label_rows(axes, chart, translate)
     if table.shape[1] > 1:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        names = [translate(str(label)) for label in table]
+        axes.legend(axes.containers, names, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def _ranges(axes: Axes, chart: Chart, translate: Translate) -> None:
