@@ -16,7 +16,7 @@ from recsys_utils.evaluation.pitfalls import flawed_precision, sampled_ndcg
 from recsys_utils.evaluation.ranking import NO_ITEM, top_k
 from recsys_utils.evaluation.uncertainty import bootstrap
 from recsys_utils.evaluation.variety import coverage, popularity_bias
-from recsys_utils.models import EASE, Popularity
+from recsys_utils.models import EASE, Blend, Popularity
 from recsys_utils.system.errors import UserError
 
 
@@ -87,7 +87,8 @@ def test_metrics_agree_with_trec_eval(k):
 def test_a_students_scores_may_come_in_any_array(wrap):
     toy = five_users()
     model = Fixed(lambda users: wrap(toy.item_degrees, len(users)))
-    assert recommend(model, toy, np.array([1, 3]), 2).tolist() == [[3, 4], [2, 0]]
+    for scorer in (model, Blend([model, model])):
+        assert recommend(scorer, toy, np.array([1, 3]), 2).tolist() == [[3, 4], [2, 0]]
 
 
 def test_scores_of_the_wrong_shape_are_explained():

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from recsys_utils.data import Clicks, folds, hold_out, long_tailed
 from recsys_utils.evaluation import evaluate, recommend, stop_early, tune
-from recsys_utils.evaluation.auto import choose, contenders
+from recsys_utils.evaluation.auto import _pick, choose, contenders
 from recsys_utils.evaluation.stacking import SHORTLIST, learn_stack
 from recsys_utils.evaluation.tuning import coordinate_search
 from recsys_utils.models import EASE, MF, Blend, Popularity, Random
@@ -107,3 +108,11 @@ def test_auto_leaves_out_what_is_too_large_and_says_why():
     kept, left_out = contenders(long_tailed(300_000, 40_000, 30_000), seed=0)
     assert left_out["ease"] == "it would need about 4.0 GB"
     assert "ials" in [model.name for model in kept]
+
+
+@pytest.mark.parametrize(("verdict", "winner"), [("tied", "blend"), ("worse", "ials")])
+def test_the_blend_wins_ties_but_not_losses(verdict, winner):
+    table = pd.DataFrame(
+        {"ndcg": [0.2, 0.19], "verdict": ["reference", verdict]}, ["ials", "blend"]
+    )
+    assert _pick(table, k=10)[0] == winner

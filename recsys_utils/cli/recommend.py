@@ -69,7 +69,8 @@ def recommend(data: Path, output: Path, name: str, k: int, seed: int, encoding: 
         tell(notice)
     models = None if model is None else [starting_point(model, folder.clicks, seed)]
     choice = choose(folder.clicks, models, k, seed, tell)
-    tell(f"Chose {choice.label}. {choice.reason}" if model is None else choice.reason)
+    if model is None or not choice.searches:
+        tell(f"Chose {choice.label}. {choice.reason}")
     tell(f"Fitting {name_of(choice.model)} to all {len(folder.clicks):,} clicks.")
     lists = make_lists(choice.model, folder.clicks, folder.test_users, k)
     write_result(output, lists)

@@ -106,9 +106,7 @@ def choose(
         search = searches[name_of(model)] = tune(model, splits[:2], TRIALS, k, seconds)
         tell(search.summary(k))
     if len(models) == 1:
-        return Choice(
-            search.model, "Those settings were the best on validation.", searches, None, left_out
-        )
+        return Choice(search.model, "It was the only model asked for.", searches, None, left_out)
 
     fits = {name: _fit_to_all(search, splits) for name, search in searches.items()}
     results = {

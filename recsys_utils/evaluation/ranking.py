@@ -1,13 +1,12 @@
 """From scores to lists: the one place where seen items are masked and the best are picked."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, issparse
+from scipy.sparse import csr_matrix
 
 from recsys_utils.data import Clicks
-from recsys_utils.models.base import Model
+from recsys_utils.models.base import Model, as_floats
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.threads import Result, blocks, in_parallel
@@ -43,14 +42,13 @@ def in_blocks(work: Callable[[Indices], Result], users: Indices, n_items: int) -
 
 def checked_scores(model: Model, users: Indices, n_items: int) -> Floats:
     """The model's scores, as an array of floats that is safe to overwrite."""
-    scores: Any = model.scores(users)
-    if np.shape(scores) != (len(users), n_items):
+    scores = as_floats(model.scores(users))
+    if scores.shape != (len(users), n_items):
         raise UserError(
-            f"{type(model).__name__}.scores gave shape {np.shape(scores)}, but there must be a row "
+            f"{type(model).__name__}.scores gave shape {scores.shape}, but there must be a row "
             f"for each user asked for and a column for each item: {(len(users), n_items)}."
         )
-    dense = scores.toarray() if issparse(scores) else np.asarray(scores)
-    return np.require(dense, np.result_type(dense, np.float32), ["C", "WRITEABLE", "OWNDATA"])
+    return scores
 
 
 def best_columns(scores: Floats, k: int) -> Indices:

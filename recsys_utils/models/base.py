@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
+from scipy.sparse import issparse
 
 from recsys_utils.data import Clicks
 from recsys_utils.system.arrays import Floats, Indices
@@ -87,6 +88,12 @@ class TrainedInEpochs(FactorModel):
         for _ in progress(self.train(clicks), f"Fitting {self.name}", self.epochs):
             pass
         return self
+
+
+def as_floats(scores: Any) -> Floats:
+    """Any model's scores, whether lists, a table or a sparse matrix, as a writable array."""
+    dense = scores.toarray() if issparse(scores) else np.asarray(scores)
+    return np.require(dense, np.result_type(dense, np.float32), ["C", "WRITEABLE", "OWNDATA"])
 
 
 def is_small(clicks: Clicks) -> bool:

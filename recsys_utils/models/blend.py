@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from recsys_utils.data import Clicks
-from recsys_utils.models.base import Model
+from recsys_utils.models.base import Model, as_floats
 from recsys_utils.system.arrays import Floats, Indices
 
 
@@ -33,7 +33,7 @@ class Blend:
         return self
 
     def scores(self, users: Indices) -> Floats:
-        return self.combine([z_scores(member.scores(users)) for member in self.members])
+        return self.combine([z_scores(as_floats(model.scores(users))) for model in self.members])
 
     def combine(self, each_z: Sequence[Floats]) -> Floats:
         weights = [1.0] * len(each_z) if self.weights is None else self.weights

@@ -52,6 +52,7 @@ class EASE(Recommender):
     damping: float = 0.25
 
     def fit(self, clicks: Clicks) -> Self:
+        self.B = self.K = np.empty(0)  # lets go of an earlier fit's gigabytes
         self.check_memory(clicks)
         self.row_scale = relative_degrees(clicks.user_degrees, -self.damping / 2)
         self.column_scale = (self.l2 * relative_degrees(clicks.item_degrees, self.scaling)) ** -0.5
