@@ -295,3 +295,24 @@ def test_any_text_is_read_or_explained(tmp_path_factory, pieces):
     else:
         assert len(clicks) > 0
         assert all([*clicks.users, *clicks.items])
+
+
+@pytest.mark.parametrize("size", [1, 7, 20])
+@pytest.mark.parametrize("end", ["", "\n", "\n\n"])
+def test_a_file_read_in_pieces_keeps_its_rows_and_line_numbers(tmp_path, monkeypatch, size, end):
+    monkeypatch.setattr("recsys_utils.data.cells.PIECE_BYTES", size)
+    rows = "1 10 1\n\n2 10 1\n2 30 1\n3 20 1\n4 20 1\n"
+    path = tmp_path / "training.txt"
+    path.write_text(f"{rows}5 30 1{end}")
+    clicks, _ = read_pairs(path, "utf-8")
+    assert clicks.matrix.toarray().tolist() == [
+        [1, 0, 0],
+        [1, 0, 1],
+        [0, 1, 0],
+        [0, 1, 0],
+        [0, 0, 1],
+    ]
+    for bad, cause in [("5", "too short"), ("5 30 1 1 1 1", "too long")]:
+        path.write_text(f"{rows}{bad}{end}")
+        with pytest.raises(UserError, match=f"line 7.*{cause}"):
+            read_pairs(path, "utf-8")

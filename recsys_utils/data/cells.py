@@ -3,6 +3,8 @@
 import csv
 import io
 from collections.abc import Collection
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +14,11 @@ from recsys_utils.data.layout import Layout
 from recsys_utils.data.rows import SPACES, column_of, split
 from recsys_utils.data.text import BadFile, counted, quoted
 from recsys_utils.system.arrays import Indices, Mask
+from recsys_utils.system.threads import in_parallel
 
 # Fields are read as a fixed number of bytes, not as a Python object each: over twice as fast.
 MOST_BYTES = 64
+PIECE_BYTES = 1 << 24
 LINE_BREAK = "\v"  # stands for one inside a quoted field
 
 
@@ -27,7 +31,8 @@ def cut(
     if len(cells[0]) != n_lines:
         body = _join_quoted_lines(path, body, layout)
         cells = _parse(path, body, layout, wanted)
-    columns = {at: _distinct(cells.pop(at)) for at in wanted}
+    run = in_parallel if len(body) > PIECE_BYTES else map
+    columns = dict(zip(wanted, run(_distinct, [cells.pop(at) for at in wanted]), strict=True))
 
     filled = {at: cell != b"" for at, cell in cells.items()}
     filled |= {at: np.asarray(column != "") for at, column in columns.items()}
@@ -50,22 +55,40 @@ def _parse(path: Path, body: bytes, layout: Layout, wanted: Collection[int]) -> 
     while True:
         types = {at: f"S{size}" if size <= MOST_BYTES else "object" for at, size in sizes.items()}
         try:
-            frame = pd.read_csv(
-                io.BytesIO(body),
-                sep=r"\s+" if layout.separator == SPACES else layout.delimiter,
-                names=range(n_columns),
-                dtype=types,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-            )
+            pieces = in_parallel(partial(_parse_piece, body, layout, types), _pieces(body))
         except pd.errors.ParserError as error:
             raise _first_bad_line(path, _join_quoted_lines(path, body, layout), layout) from error
-        cells = {at: frame[at].to_numpy() for at in frame}
+        cells = {at: np.concatenate([piece.pop(at) for piece in pieces]) for at in sizes}
         full = [at for at in wanted if _fills_last_byte(cells[at])]
         if not full:
             return cells
         sizes |= {at: 2 * sizes[at] for at in full}  # a field may have been cut, so read again
+
+
+def _pieces(body: bytes) -> list[slice]:
+    """Parts that the cores can share. Each starts at a line end, so with a blank row."""
+    starts = [0]
+    while (start := body.find(b"\n", starts[-1] + PIECE_BYTES, -1)) > 0:
+        starts.append(start)
+    if b'"' in body:  # a quoted field may run over a line end
+        starts = [0]
+    return [slice(start, end + 1) for start, end in pairwise([*starts, len(body)])]
+
+
+def _parse_piece(
+    body: bytes, layout: Layout, types: dict[int, str], piece: slice
+) -> dict[int, Indices]:
+    frame = pd.read_csv(
+        io.BytesIO(body[piece]),
+        sep=r"\s+" if layout.separator == SPACES else layout.delimiter,
+        names=range(len(types)),
+        dtype=types,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+    )
+    shared_line_end = int(piece.start > 0)
+    return {at: frame[at].to_numpy()[shared_line_end:] for at in frame}
 
 
 def _fills_last_byte(cells: Indices) -> bool:

@@ -79,8 +79,8 @@ class Clicks:
 
     def select(self, keep: Mask) -> Clicks:
         """Only the clicks marked in `keep`, which follows `pairs()`. All ids stay."""
-        matrix = self.matrix.copy()
-        matrix.data *= keep
+        X = self.matrix
+        matrix = csr_matrix((keep.astype(X.dtype), X.indices.copy(), X.indptr.copy()), X.shape)
         matrix.eliminate_zeros()
         return replace(self, matrix=matrix)
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from recsys_utils.system.arrays import Floats, Indices, Mask
+from recsys_utils.system.threads import blocks
 
 REDRAWS = 8
 
@@ -15,9 +16,9 @@ class NegativeSampler:
     """
 
     def __init__(self, known: csr_matrix, weights: Floats | None = None) -> None:
-        self.known = known.astype(bool)
         self.n_items = known.shape[1]
-        self.is_click = PairLookup(self.known)
+        self.is_click = PairLookup(known)
+        self.known = self.is_click.known
         drawable = np.ones(self.n_items, int) if weights is None else (weights > 0).astype(int)
         self.blanks = drawable.sum() - self.known @ drawable  # choices left to each user
         self.weights = weights
@@ -68,17 +69,23 @@ class PairLookup:
     """
 
     FLAGS_PER_CLICK = 32
-    MOST_BITS = 28
+    MOST_BITS = 26
+    AT_ONCE = 1 << 18  # cells, so that their numbers stay in the cache
 
     def __init__(self, known: csr_matrix) -> None:
-        self.known = known
+        self.known = known = known.astype(bool)
+        known.eliminate_zeros()
         bits = min((self.FLAGS_PER_CLICK * known.nnz).bit_length(), self.MOST_BITS)
         self.flags = np.zeros(1 << bits, bool)
-        self.flags[self._slots(*known.nonzero())] = True
+        rows = np.repeat(np.arange(known.shape[0], dtype=np.int32), np.diff(known.indptr))
+        for block in blocks(known.nnz, self.AT_ONCE):
+            self.flags[self._slots(rows[block], known.indices[block])] = True
         self.flags_are_exact = known.shape[0] * known.shape[1] <= len(self.flags)
 
     def __call__(self, rows: Indices, columns: Indices) -> Mask:
-        filled = self.flags[self._slots(rows, columns)]
+        filled = np.empty(len(rows), bool)
+        for block in blocks(len(rows), self.AT_ONCE):
+            filled[block] = self.flags.take(self._slots(rows[block], columns[block]))
         if not self.flags_are_exact and len(suspects := np.flatnonzero(filled)):
             filled[suspects] = np.asarray(self.known[rows[suspects], columns[suspects]]).ravel()
         return filled
