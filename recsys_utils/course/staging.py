@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from recsys_utils.system.errors import UserError
+from recsys_utils.system.files import try_writing_in, writing
 
 PREFIX = ".recsys-run-"
 OUTPUT_FOLDERS = ("data", "executed", "images", "report", "report/generated")
@@ -22,14 +21,13 @@ ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "
 def staging_folder(out: Path) -> Iterator[Path]:
     """An empty folder inside `out`, removed afterwards. A full or read-only disk fails here."""
     for folder in [out, *(out / name for name in OUTPUT_FOLDERS if (out / name).exists())]:
-        with _writing(folder):
+        with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
             _clear_killed_runs(folder)
-            with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-                probe.write(bytes(4096))
+            try_writing_in(folder)
     staging = out / f"{PREFIX}{os.getpid()}"
     try:
-        with _writing(out):
+        with writing(out):
             staging.mkdir()
         yield staging
     finally:
@@ -47,11 +45,11 @@ def publish(staging: Path, out: Path) -> None:
     with on_signals(signal.SIG_IGN):
         try:
             for file, draft in drafts.items():
-                with _writing(out / file):
+                with writing(out / file):
                     draft.parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(staging / file, draft)
             for file, draft in drafts.items():
-                with _writing(out / file):
+                with writing(out / file):
                     draft.replace(out / file)
         finally:
             for draft in drafts.values():
@@ -69,14 +67,6 @@ def on_signals(handler: Callable[..., Any] | signal.Handlers) -> Iterator[None]:
     finally:
         for number, earlier in before.items():
             signal.signal(number, earlier)
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def _clear_killed_runs(folder: Path) -> None:

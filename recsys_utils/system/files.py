@@ -2,25 +2,37 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from recsys_utils.system.errors import UserError
 
 
-def require_writable(path: Path) -> None:
-    """Fail now, and not after minutes of work, if `path` cannot be written."""
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a full or read-only disk into a message that names `path`."""
     try:
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-            probe.write(b"\0")
+        yield
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def try_writing_in(folder: Path) -> None:
+    with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+        probe.write(bytes(4096))
+
+
+def require_writable(path: Path) -> None:
+    """Fail now, and not after minutes of work, if `path` cannot be written."""
+    with writing(path):
+        try_writing_in(next(parent for parent in path.absolute().parents if parent.exists()))
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step: a reader sees the old file or the new one, never a mixture."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
@@ -30,5 +42,3 @@ def write_whole(path: Path, content: str | bytes) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
