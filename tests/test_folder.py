@@ -54,6 +54,28 @@ def test_the_bundled_companions_are_not_applied_to_a_students_files(tmp_path):
     assert folder.notices[0].startswith("Ignored items.csv and dislikes.txt")
 
 
+def test_a_test_file_left_beside_new_clicks_is_pointed_out(tmp_path):
+    path = shutil.copytree(Path(__file__).parents[1] / "data", tmp_path / "data")
+    warning = "test.txt was made for another training.txt"
+    assert warning in " ".join(load_folder(fill(path, training=TRAINING)).notices)
+    assert warning not in " ".join(load_folder(fill(path, test="1\n")).notices)
+
+
+def test_swapped_columns_are_suspected_though_numbered_ids_overlap(tmp_path):
+    users = [str(user) for user in range(20)]
+    pairs = [(users[item % 20], item) for item in range(1, 40)]
+
+    def notices(line):
+        training = "".join(line.format(*pair) for pair in pairs)
+        return " ".join(
+            load_folder(fill(tmp_path, training=training, test="\n".join(users))).notices
+        )
+
+    assert "swapped" in notices("{1} {0} 1\n")
+    pairs = [pair for pair in pairs if pair[0] != "7"] + [("0", 0), ("0", 7)]
+    assert notices("{0} {1} 1\n").endswith("such as '7'.")
+
+
 def test_left_over_files_are_known_after_saving_again_and_under_another_encoding(prepared):
     for name in ("answers.txt", "dislikes.txt", "items.csv"):
         text = (prepared / name).read_text("utf-8-sig")

@@ -115,6 +115,12 @@ def test_scores_agree_with_trec_eval(tmp_path, k):
         'items,user\n"30,20",1\n"40,50",2\n"10,30",9\n',
         ',user,items\n0,1,"30,20"\n1,2,"40,50"\n2,9,"10,30"\n',
         "Test users\n用户：物品\n# 1: 50,40\n" + CLEAN,
+        "1: [np.int64(30), np.int64(20)]\n2: tensor([40, 50])\n9: [np.str_('10'), '30']\n",
+        "User 1: 30,20\nuser 2 : 40,50\n用户9：10,30\n",
+        "1 -> 30,20\n2 => 40,50\n9->10,30\n",
+        "1:,30,20,,\n,,\n,2,40,50\n9,10 ,30\n",
+        "0,1,2\n1,30,20\n2,40,50\n9,10,30\n",
+        ",0,1,2\n0,1,30,20\n1,2,40,50\n2,9,10,30\n",
         "Top 10 for each user\n" + CLEAN,
     ],
 )
@@ -128,6 +134,8 @@ def test_each_form_scores_like_the_clean_file(data, text):
         ("1: 10,30", [(1, "seen item")], SECOND),
         ("1: 77,30", [(1, "unknown item")], SECOND),
         ("1: 99,30", [(1, "unknown item")], SECOND),  # though the key holds 99
+        ("1: ,30", [(1, "unknown item")], SECOND),
+        ("1,,30", [(1, "unknown item")], SECOND),
         ("1: 30,30", [(1, "repeated item")], 1),
         ("1: 30", [(1, "short list")], 1),
         ("1:", [(1, "short list")], 0),
@@ -173,7 +181,7 @@ def test_no_problem_raises_a_score(shared_data, draw):
     assert not problems
     user, place = draw.draw(st.sampled_from("12")), draw.draw(st.integers(0, 2))
     own, hits = lists[user], ["30", "50", "99"]
-    bad = draw.draw(st.sampled_from(["10", "77", "99", *own[:place]]))
+    bad = draw.draw(st.sampled_from(["10", "77", "99", "", *own[:place]]))
     others = [line for line in lists.items() if line[0] != user]
     spoilt = [
         [(user, [*own[:place], bad, *own[place:]])],
@@ -269,9 +277,23 @@ def test_wildcards_are_filled_in_and_a_file_is_graded_once(data):
     assert [row["file"] for row in sheet()] == ["a.txt", "b[1].txt"]
 
 
-@pytest.mark.parametrize("target", ["a.txt", "b.csv"])
+def test_a_line_for_each_item_is_named_as_the_cause(data):
+    text = "".join(f"{user},{item}\n" for user in "12" for item in (30, 40, 50))
+    assert "line for each item" in score({"a.txt": text}).output
+
+
+def test_a_grade_sheet_is_replaced_only_by_grades(data):
+    for name in ("a.txt", "张三.txt"):
+        assert score({name: CLEAN}, "--csv", "grades.csv").exit_code == 0
+    assert "Found no file" in score({}, "typo/*.txt", "--csv", "grades.csv").output
+    assert Path("grades.csv").read_text("utf-8").count("张三.txt") == 1
+    assert score({"a.txt": CLEAN}, "--csv", "grades.csv").exit_code == 0
+    assert "is a folder" in score({"a.txt": CLEAN}, "--csv", "sheets/").output
+
+
+@pytest.mark.parametrize("target", ["a.txt", "a.csv", "b.csv"])
 def test_the_csv_never_replaces_a_submission(data, target):
-    write(Path(), {"a.txt": CLEAN})
+    write(Path(), {"a.txt": CLEAN, "a.csv": CLEAN})
     assert score({"b.csv": CLEAN}, "--csv", target).exit_code == 1
     assert Path(target).read_text() == CLEAN
 

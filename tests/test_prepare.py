@@ -74,6 +74,21 @@ def test_a_chronological_split_worked_by_hand(prepare, tmp_path):
     assert pairs(out / "dislikes.txt") == [("1", "d")]  # that of e lies in the future
 
 
+@pytest.mark.parametrize(
+    ("header", "when"),
+    [
+        ("date,time", "2024-01-01,{}:00"),
+        ("Time,Date", "{}:00:00,2024/1/1"),
+        ("rated_at", "2024-01-01 {}:00:00 UTC"),
+    ],
+)
+def test_the_time_of_day_orders_clicks_of_one_date(prepare, tmp_path, header, when):
+    hours = {"a": 9, "b": 23, "c": 11}
+    rows = [(user, item, when.format(hour)) for user in range(9) for item, hour in hours.items()]
+    assert prepare("--split chronological", [("user", "item", header), *rows]).exit_code == 0
+    assert {item for _, item in pairs(tmp_path / "out/answers.txt")} == {"b"}
+
+
 def test_a_cutoff_hides_everything_after_one_moment(prepare, tmp_path):
     result = prepare("--min-rating 4 --split cutoff --hold-out 0.55")
     assert pairs(tmp_path / "out/answers.txt") == [("1", "c"), ("2", "a"), ("2", "d"), ("2", "e")]
@@ -81,7 +96,8 @@ def test_a_cutoff_hides_everything_after_one_moment(prepare, tmp_path):
 
 
 def test_ties_in_time_do_not_hide_the_highest_ids(prepare, tmp_path):
-    prepare("--split chronological", [(u, i, 1, 7) for u in range(30) for i in range(5)])
+    result = prepare("--split chronological", [(u, i, 1, 7) for u in range(30) for i in range(5)])
+    assert "Lots picked 30 clicks" in result.output
     assert len({item for _, item in pairs(tmp_path / "out/answers.txt")}) == 5
 
 
@@ -145,6 +161,9 @@ def test_every_click_lands_on_exactly_one_side(tmp_path_factory, rows, split, sh
         ("--max-dislike 2", LOG, "needs a --min-rating above it"),
         ("--min-rating 4", [(1, 2), (1, 3)], "no rating column"),
         ("--split chronological", [(1, 2), (1, 3)], "a split by time needs"),
+        ("--split cutoff", [(1, 2, 1, "1.26076E+12"), (1, 3, 1, "1.3E+12")], "was rounded"),
+        ("--min-rating 4", [("user,item,year,mark",), (1, 2, 1995, 5)], "no rating column"),
+        ("", [(3 * row, 7, 5) for row in range(20)], "first column number the rows"),
         ("--hold-out nan", LOG, "between 0 and 1"),
         ("", [(1, 2, 1), (1, 3, -1)], "line 2: the value '-1' is negative"),
         ("", [(1, 2), (2, 2)], "too few clicks"),

@@ -61,6 +61,8 @@ FORMS = {
     "header in another order": "Rating;Item ID;User ID\n" + rows("1;{i};{u}"),
     "header of two words each": "item id user id\n" + rows("{i} {u}"),
     "header in Chinese": "物品ID,用户编号,评分\n" + rows("{i},{u},1"),
+    "header of a school": "course_id,student_id\n" + rows("{i},{u}"),
+    "RecBole's header": "item_id:token\tuser_id:token\tlabel:float\n" + rows("{i}\t{u}\t1"),
     "header in a comment": "# item user\n" + rows("{i} {u}"),
     "header after row numbers": ",user,item\n" + rows("0,{u},{i}"),
     "empty cells": ",,\nuser,item,click,,\n" + rows("{u},{i},1,,\n,,,,"),
@@ -97,6 +99,11 @@ NOTICED = {
     "other columns": ("id,user,note,item\n" + rows('5,{u},"a, b",{i}'), "'id', 'note'"),
     "text over two lines": ("user,item,review\n" + rows('{u},{i},"Good,\nbut long"'), "review"),
     "unknown value name": ("user,item,bought\n" + rows("{u},{i},1") + "9,9,0\n", "'bought' as"),
+    "packed dates third": (rows("{u},{i},20240131"), "third column as times"),
+    "an id third": ("user,item,shop_id\n" + rows("{u},{i},0"), "ignored 1 column: 'shop_id'"),
+    "two numbers without a known name": ("user,item,hour,age\n" + rows("{u},{i},0,30"), "'hour'"),
+    "value behind a number": ("user,item,hour,is_click\n9,9,1,0\n" + rows("{u},{i},0,1"), "'hour'"),
+    "roles of an unknown header": ("wer,was\n" + rows("{u},{i}"), "'wer' as the user and 'was' as"),
     "repeats": (CLEAN + "1 10 1\n", "merged 1 repeated row"),
     "zeros": (CLEAN + "9 90 0\n1 10 0.0\n", "2 rows with the value 0"),
 }
@@ -116,6 +123,10 @@ BROKEN = {
     "one column": ("1\n2\n", "line 1: 1 column"),
     "five unnamed columns": (rows("{u},{i},3,4,5"), "line 1: 5 columns.*Name the columns"),
     "row numbers": (rows("{u},7,{i},1", enumerate(range(20))), "line 1: .* row numbers"),
+    "0s and 1s of no known name": (
+        "user,item,ts,ok\n1,2,7,1\n1,3,8,0\n",
+        "line 1: the column 'ok'",
+    ),
     "two user columns": ("user,uid,item\n1,2,3\n", "line 1: both 'user' and 'uid'"),
     "half-known header": ("movie,who,stars\n1,2,3\n", "line 1: the columns are unclear"),
     "no item column": ("user,rating\n1,2\n", "line 1: the columns are unclear"),
@@ -316,3 +327,14 @@ def test_a_file_read_in_pieces_keeps_its_rows_and_line_numbers(tmp_path, monkeyp
         path.write_text(f"{rows}{bad}{end}")
         with pytest.raises(UserError, match=f"line 7.*{cause}"):
             read_pairs(path, "utf-8")
+
+
+def test_a_first_row_that_could_be_pandas_header_is_pointed_out(saved):
+    assert "If it is a header" in read_pairs(saved("0,1\n5,10\n"), "utf-8")[1][0]
+    assert not read_pairs(saved("0,1\n0,10\n"), "utf-8")[1]
+
+
+def test_utf8_read_under_another_setting_gets_advice_that_works(saved):
+    with pytest.raises(UserError, match="UTF-8 with BOM"):
+        read_pairs(saved("张三三\n1 2\n"), "gbk")
+    assert ids_of(read_pairs(saved("三 2\n".encode("utf-8-sig")), "gbk")[0]) == {("三", "2")}

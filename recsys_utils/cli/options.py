@@ -9,6 +9,18 @@ import click
 from recsys_utils.course.settings import Settings, find_kit, load_settings
 
 
+class OutputFile(click.Path):
+    """A file to write. `Path` would drop the slash of "results/", and make a file of it."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        if str(value).endswith(("/", "\\")):
+            self.fail(f"{value} is a folder. Add the file's name.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 def _from_settings(name: str) -> Callable[[click.Context, click.Parameter, Any], Any]:
     """Fill in an option that was left out from course.toml, or from that file's own defaults."""
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from recsys_utils.cli.options import data_option, encoding_option, k_option, seed_option
+from recsys_utils.cli.options import OutputFile, data_option, encoding_option, k_option, seed_option
 from recsys_utils.system.errors import UserError
 
 # Classes are named, not imported, so that help is quick.
@@ -30,7 +30,7 @@ MODELS = {
 @click.option(
     "--output",
     required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OutputFile(),
     metavar="FILE",
     help="The result file to write.",
 )
@@ -93,8 +93,7 @@ def _build(name: str) -> Any:
 
 
 def _protect_inputs(output: Path, data: Path) -> None:
-    from recsys_utils.data import folder
+    from recsys_utils.data.folder import FILES
 
-    names = [folder.TRAINING, folder.TEST, folder.ANSWERS, folder.ITEMS, folder.DISLIKES]
-    if output.resolve() in [(data / name).resolve() for name in [*names, folder.FRIENDS]]:
+    if output.resolve() in [(data / name).resolve() for name in FILES]:
         raise UserError(f"{output} is part of the data. Choose another --output, like result.txt.")

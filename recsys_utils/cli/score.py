@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from recsys_utils.cli.options import data_option, encoding_option, k_option
+from recsys_utils.cli.options import OutputFile, data_option, encoding_option, k_option
 from recsys_utils.system.errors import UserError
 
 
@@ -16,7 +16,7 @@ from recsys_utils.system.errors import UserError
 @k_option
 @click.option(
     "--csv",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OutputFile(),
     help="Also write the grades here, one row a file.",
 )
 @click.option(
@@ -55,13 +55,21 @@ def score(
     """
     from recsys_utils.data import load_folder
     from recsys_utils.evaluation.checking import UNREADABLE
-    from recsys_utils.evaluation.grade_sheets import csv_text, problem_lines, table_lines
+    from recsys_utils.evaluation.grade_sheets import (
+        csv_text,
+        is_grade_sheet,
+        problem_lines,
+        table_lines,
+    )
     from recsys_utils.evaluation.grading import grade
     from recsys_utils.system.files import write_whole
 
     names = _expand(files)
-    if csv:
-        _refuse_to_overwrite(csv, [*map(Path, names), data / "items.csv"])
+    if not any(Path(name).is_file() for name in names):
+        advice = f' For a folder, write "{Path(names[0], "*.txt")}".' * Path(names[0]).is_dir()
+        raise UserError(f"Found no file to grade in {', '.join(names[:3])}.{advice}")
+    if csv and csv.exists() and not is_grade_sheet(csv):  # as after the slip `--csv *.csv`
+        raise UserError(f"--csv would overwrite {csv}, which is no grade sheet. Name another file.")
     folder = load_folder(data, encoding)
     grades = grade(names, folder, k, result_encoding)
 
@@ -84,11 +92,3 @@ def _expand(patterns: Iterable[str]) -> list[str]:
         matches = [] if Path(pattern).exists() else glob.glob(pattern, recursive=True)  # noqa: PTH207
         names += sorted(matches) or [pattern]
     return names
-
-
-def _refuse_to_overwrite(csv: Path, inputs: list[Path]) -> None:
-    """`--csv *.txt` would otherwise put the grades in place of the first submission."""
-    if csv.exists() and (
-        csv.suffix.lower() != ".csv" or csv.resolve() in map(Path.resolve, inputs)
-    ):
-        raise UserError(f"--csv would overwrite {csv}. Name another file, ending in .csv.")

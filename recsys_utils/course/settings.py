@@ -59,9 +59,12 @@ def load_settings(start: Path | None = None) -> Settings:
     except UnicodeDecodeError as error:
         raise UserError(f"{FILE_NAME} is not UTF-8 text. Save it again as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise UserError(
-            f"{FILE_NAME}: {error}. Text needs straight quotes, and a Windows path single ones."
-        ) from error
+        advice = (
+            "Set each name once, and give each author an [[authors]] line of their own."
+            if "overwrite" in str(error)
+            else "Text needs straight quotes, and a Windows path single ones."
+        )
+        raise UserError(f"{FILE_NAME}: {error}. {advice}") from error
 
     texts = dict.fromkeys(["data", "encoding", "language", "course", "title"], str)
     _check(values, texts | {"seed": int, "authors": list})

@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass
 
 _NAMES = {
-    "user": "user u uid customer member person visitor reviewer account 用户 顾客 客户 会员",
+    "user": "user u uid customer member person visitor reviewer account student learner "
+    "用户 顾客 客户 会员 学生 学号",
     "item": "item i iid movie film artist product book song track article news video game anime "
-    "business venue location asin isbn sku 物品 商品 电影 项目 产品 图书 歌曲 视频",
+    "business venue location course asin isbn sku 物品 商品 电影 项目 产品 图书 歌曲 视频 课程",
     "value": "value rating score star weight count play playcount click clicked label like liked "
-    "dislike overall bookrating 评分 分数 打分 点击 是否点击 点击次数 次数 权重 标签",
-    "time": "time timestamp ts date datetime createdat eventtime unixtime 时间 时间戳 日期",
+    "dislike overall bookrating userrating isclick isclicked "
+    "评分 分数 打分 点击 是否点击 点击次数 次数 权重 标签",
+    "time": "time timestamp ts date datetime createdat ratedat eventtime reviewtime unixtime "
+    "unixreviewtime 时间 时间戳 日期",
     "friend": "friend followee followed follow following target to 好友 朋友 被关注者",
     "follower": "follower source from 关注者",
     "title": "title name movietitle moviename itemname 标题 名称 片名 电影名 电影名称 商品名称",
@@ -19,7 +22,9 @@ _NAMES = {
 _MEANINGS = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _DATE = re.compile(r"[0-9]{1,4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,4}")
+_PACKED_DATE = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]")
 ID_ROLES = ("user", "item", "friend")
+TIME_ROLES = ("time", "time of day")  # the second, where the first holds only the date
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Kind:
 
     def role_of(self, name: str) -> str | None:
         """The role that a header such as "userId", "User ID" or "用户编号" names, if any."""
-        bare = re.sub(r"[\W_]", "", name.casefold().removesuffix(":token"))
+        bare = re.sub(r":(token|float)$|[\W_]", "", name.casefold())  # RecBole adds the types
         stem = re.sub(r"(ids?|idx|s|编号)$", "", bare)
         meaning = _MEANINGS.get(bare) or _MEANINGS.get(stem, "")
         role = dict(self.synonyms).get(meaning, meaning)
@@ -56,7 +61,13 @@ def is_number(field: str) -> bool:
 
 def is_time(field: str) -> bool:
     """A date, or a number too large for a rating or a count: seconds since 1970, say."""
-    return float(field.replace(",", ".")) >= 1e8 if is_number(field) else bool(_DATE.match(field))
+    if not is_number(field):
+        return bool(_DATE.match(field))
+    return float(field.replace(",", ".")) >= 1e8 or bool(_PACKED_DATE.fullmatch(field))
+
+
+def is_time_of_day(field: str) -> bool:
+    return bool(re.match(r"[0-9]{1,2}:[0-9]{2}", field))
 
 
 def shape(field: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix
 
-from recsys_utils.data.clicks import Clicks, binary_matrix
+from recsys_utils.data.clicks import Clicks, binary_matrix, in_id_order
 from recsys_utils.data.columns import CLICKS, FOLLOWS, USERS
 from recsys_utils.data.logs import read_pairs
 from recsys_utils.data.manifest import MANIFEST, fingerprint, read_manifest
@@ -19,6 +19,7 @@ from recsys_utils.system.errors import UserError
 
 TRAINING, TEST, ANSWERS = "training.txt", "test.txt", "answers.txt"
 ITEMS, DISLIKES, FRIENDS = "items.csv", "dislikes.txt", "follows.txt"
+FILES = (TRAINING, TEST, ANSWERS, ITEMS, DISLIKES, FRIENDS, MANIFEST)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,9 +63,10 @@ def load_folder(path: str | Path, encoding: str = "utf-8") -> DataFolder:
     present = [name for name in (ITEMS, DISLIKES, FRIENDS) if (path / name).exists()]
     left_over = [name for name in present if _is_left_over(path / name, outdated)]
     if left_over:
+        notices.append(left_over_notice(left_over))
+    if outdated and fingerprint(in_id_order(test_users).tolist()) == outdated.get(TEST):
         notices.append(
-            f"Ignored {' and '.join(left_over)}, made for another {TRAINING}. "
-            f"To use a file all the same, remove its entry from {MANIFEST}."
+            f"{TEST} was made for another {TRAINING}. If you have new data, copy in its {TEST} too."
         )
     items = None
     for name in (name for name in present if name not in left_over):
@@ -80,6 +82,13 @@ def load_folder(path: str | Path, encoding: str = "utf-8") -> DataFolder:
         except EmptyFile:
             notices.append(f"{name}: ignored, as it is empty.")
     return DataFolder(path, clicks, test_users, items, notices, encoding, outdated)
+
+
+def left_over_notice(names: list[str]) -> str:
+    return (
+        f"Ignored {' and '.join(names)}, made for another {TRAINING}. "
+        f"To use a file all the same, remove its entry from {MANIFEST}."
+    )
 
 
 def align(pairs: Clicks, users: pd.Index, targets: pd.Index) -> csr_matrix:
@@ -138,7 +147,10 @@ def _read_test_users(path: Path, encoding: str, clicks: Clicks, notices: list[st
     if repeats := len(table.lines) - len(users):
         notices.append(f"{TEST}: merged {counted(repeats, 'repeated line')}; a user gets one list.")
     if len(unknown):
-        suspect = as_items and len(unknown) > len(users) / 4
+        # Numbered users and items overlap by chance, so ask which column these ids fill better.
+        of_users = (len(users) - len(unknown)) / clicks.n_users
+        of_items = len(users) / clicks.n_items
+        suspect = as_items and (of_items > of_users or len(unknown) > len(users) / 4)
         notices.append(
             f"{TEST}: {TRAINING} has no clicks for {counted(len(unknown), 'user')}, such as "
             f"{quoted(unknown[0])}." + " Are its user and item columns swapped?" * bool(suspect)

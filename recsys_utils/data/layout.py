@@ -5,9 +5,16 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from recsys_utils.data.columns import ID_ROLES, Kind, is_number, is_time, shape
+from recsys_utils.data.columns import (
+    ID_ROLES,
+    TIME_ROLES,
+    Kind,
+    is_number,
+    shape,
+)
+from recsys_utils.data.roles import by_name, by_order, check_order
 from recsys_utils.data.rows import SPACES, STAND_IN, Row, column_of, first_rows, split, usual_width
-from recsys_utils.data.text import COMMENT, BadFile, EmptyFile, WrongWidth, counted, quoted
+from recsys_utils.data.text import COMMENT, EmptyFile
 
 MOST_TITLE_LINES = 10
 
@@ -33,7 +40,7 @@ class Layout:
             return [self.positions["item"]]
         if self.header is None or self.separator == SPACES:
             return range(self.width)
-        return [position for role, position in self.positions.items() if role != "time"]
+        return [position for role, position in self.positions.items() if role not in TIME_ROLES]
 
 
 def find_layout(path: Path, text: str, kind: Kind, known: Collection[str] = ()) -> Layout:
@@ -49,15 +56,15 @@ def find_layout(path: Path, text: str, kind: Kind, known: Collection[str] = ()) 
         data = [row for row in data if row.line > header.line]
         if not data:
             raise EmptyFile(path, "the file is empty below its header.", header.line)
-        width, positions = len(header.fields), _by_name(path, header, data, kind)
+        width, positions = len(header.fields), by_name(path, header, data, kind)
     else:
         titles = []
         while len(titles) < MOST_TITLE_LINES and _is_heading(data[0], data[1:], kind, known):
             titles.append(data.pop(0))
         width = usual_width(data)
-        positions = _by_order(path, data, kind)
+        positions = by_order(path, data, kind)
         if titles and len(titles[-1].fields) == width:
-            _check_order(path, titles[-1], kind, positions, separator)
+            check_order(path, titles[-1], kind, positions, separator)
     return Layout(separator, titles, header, data, width, positions)
 
 
@@ -115,66 +122,3 @@ def _is_heading(row: Row, below: list[Row], kind: Kind, known: Collection[str]) 
         return odd_ids and (year_like or row.fields == kind.example.split())
     like_an_id = shape(first) == "code" and "code" in shapes[0]
     return odd_ids or (shapes[2] == {"number"} and not like_an_id)
-
-
-def _by_name(path: Path, header: Row, data: list[Row], kind: Kind) -> dict[str, int]:
-    positions: dict[str, int] = {}
-    roles = [kind.role_of(name) for name in header.fields]
-    for position, (name, role) in enumerate(zip(header.fields, roles, strict=True)):
-        if role and roles.count(role) > 1 and name.lower() == "id":
-            continue  # a row number, beside the real id
-        if role in positions and role != "time":
-            both = f"{quoted(header.fields[positions[role]])} and {quoted(name)}"
-            raise BadFile(path, f"both {both} could be the {role}. Remove one.", header.line)
-        if role:
-            positions.setdefault(role, position)
-    # As without a header, numbers in the third column are the value, whatever they are called.
-    third = column_of(data, 2)
-    unclaimed = "value" in kind.roles and "value" not in positions and roles[2:3] == [None]
-    if unclaimed and third and all(is_number(field) for field in third):
-        positions.setdefault("time" if all(map(is_time, third)) else "value", 2)
-    return positions
-
-
-def _by_order(path: Path, data: list[Row], kind: Kind) -> dict[str, int]:
-    width, roles = usual_width(data), list(kind.roles)
-    if "title" in roles and width > len(roles):  # MovieLens's u.item: the third is a date
-        roles = list(kind.required)
-    elif not len(kind.required) <= width <= len(roles):
-        raise WrongWidth(
-            path,
-            f"{counted(width, 'column')}, where `{kind.example}` belongs."
-            + (" Name the columns in a header line." if width > len(roles) > 1 else ""),
-            next(row.line for row in data if len(row.fields) == width),
-        )
-    if "time" in roles and width > 2 and all(map(is_time, column_of(data, 2))):
-        roles[2:] = ["time", "value"]
-    elif "value" in roles and _starts_with_row_numbers(data):
-        cause = (
-            "the first column looks like row numbers. Remove it, or name the columns in a header."
-        )
-        raise BadFile(path, cause, data[0].line)
-    return {role: position for position, role in enumerate(roles[:width])}
-
-
-def _starts_with_row_numbers(data: list[Row]) -> bool:
-    """The first column counts up, and the third varies too much to be a rating."""
-    counting = ([str(start + row) for row in range(len(data))] for start in (0, 1))
-    return column_of(data, 0) in counting and len(set(column_of(data, 2))) > 10
-
-
-def _check_order(
-    path: Path, header: Row, kind: Kind, positions: dict[str, int], separator: str
-) -> None:
-    """A header that is only partly understood must agree with the usual order."""
-    roles = [kind.role_of(name) for name in header.fields]
-    if separator == SPACES and roles.count(None) > 1:
-        return  # a title that happens to have as many words as there are columns
-    for assumed, position in positions.items():
-        if roles[position] not in (None, assumed):
-            raise BadFile(
-                path,
-                f"the columns are unclear, as {quoted(header.fields[position])} stands where the "
-                f'{assumed} should. Name them {", ".join(kind.roles)}, or start a title with "# ".',
-                header.line,
-            )

@@ -1,6 +1,7 @@
 """What the rows of a click file or a ratings log mean: values, times and pairs."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,7 @@ def read_pairs(
         notices.append(f"merged {counted(repeats, 'repeated row')}; a pair counts once.")
     if not signed and (counts & (values != 1)).any():
         notices.append(
-            f"values run from {values.min():g} to {values.max():g}, and each above 0 counts as "
+            f"{span_of(values)}, and each above 0 counts as "
             "one click. To keep only high ratings, use `recsys prepare --min-rating`."
         )
     return pairs, table.notices + [f"{path.name}: {notice}" for notice in notices]
@@ -64,20 +65,34 @@ def values_of(table: Table, advice_if_negative: str | None = None) -> Floats:
     return numbers[column.codes]
 
 
+def span_of(values: Floats) -> str:
+    low, high = values.min(), values.max()
+    return f"values are all {low:g}" if low == high else f"values run from {low:g} to {high:g}"
+
+
 def times_of(table: Table) -> Floats:
     """Numbers that put the rows in order of time."""
     if "time" not in table.columns:
         raise BadFile(
-            table.path, "a split by time needs a fourth column, or one headed `timestamp`."
+            table.path,
+            "a split by time needs times. Head their column `timestamp` or, without a header, "
+            "put them fourth.",
         )
     column = table.columns["time"]
+    if "time of day" in table.columns:
+        column = pd.Categorical(np.asarray(column) + " " + np.asarray(table.columns["time of day"]))
+        table = replace(table, columns={"time": column})
     texts = column.categories
     if is_number(column[0]):
+        if texts.str.fullmatch(r"\d(\.\d{1,5})?E\+\d\d").all():
+            cause = "was rounded by a spreadsheet. Export the times again, in full"
+            table.refuse("time", np.ones(len(texts), bool), cause)
         times = pd.to_numeric(texts, errors="coerce").to_numpy()
         table.refuse("time", ~np.isfinite(times), "is not a number, as the first time is")
         return times[column.codes]
     # Year first is the one order that cannot be misread.
     year_first = texts.str.replace(r"^(\d{4})[/.年](\d+)[/.月](\d+)日?", r"\1-\2-\3", regex=True)
-    dates = pd.to_datetime(year_first, format="ISO8601", errors="coerce", utc=True)
+    iso = year_first.str.replace(r" ?UTC$", "Z", regex=True)
+    dates = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)
     table.refuse("time", dates.isna(), "is unclear. Write the year first, as in 2024-01-31 09:30")
     return dates.asi8[column.codes]

@@ -9,7 +9,7 @@ import pandas as pd
 from recsys_utils.data.clicks import Clicks
 from recsys_utils.data.columns import CLICKS
 from recsys_utils.data.folder import DISLIKES, align
-from recsys_utils.data.logs import pairs_of, times_of, values_of
+from recsys_utils.data.logs import pairs_of, span_of, times_of, values_of
 from recsys_utils.data.splits import Split, hold_out
 from recsys_utils.data.tables import Table, read_table
 from recsys_utils.data.text import BadFile, counted
@@ -67,10 +67,13 @@ def make_assignment(
     if recipe.split == "random":
         split = hold_out(clicks, recipe.share, recipe.seed)
     else:
-        split, in_the_past = _split_by_time(table, liked, clicks, recipe)
+        split, in_the_past = _split_by_time(table, liked, clicks, recipe, notices)
         disliked &= in_the_past
     if len(split.held_out) == 0 or not split.train.user_degrees[split.users].any():
-        raise BadFile(log, "too few clicks: no user has one to learn from and one to hold out.")
+        hint = " Does the first column number the rows?" * (clicks.n_users == len(clicks) > 10)
+        raise BadFile(
+            log, f"too few clicks: no user has one to learn from and one to hold out.{hint}"
+        )
     training = k_core(split.train, 1)
 
     dislikes = None
@@ -96,13 +99,16 @@ def _judge(table: Table, recipe: Recipe, notices: list[str]) -> tuple[Mask, Mask
     """Which rows are clicks, and which dislikes."""
     least, most = recipe.min_rating, recipe.max_dislike
     if "value" not in table.columns and (least, most) != (None, None):
-        raise BadFile(table.path, "there is no rating column for --min-rating or --max-dislike.")
+        raise BadFile(
+            table.path,
+            "there is no rating column for --min-rating or --max-dislike. Head it `rating`.",
+        )
     advice = (
         "Say which ratings are clicks with --min-rating" if (least, most) == (None, None) else None
     )
     values = values_of(table, advice)
     liked = values > 0 if least is None else (values >= least) & (values != 0)
-    span = f"values run from {values.min():g} to {values.max():g}"
+    span = span_of(values)
     if not liked.any():
         raise BadFile(table.path, f"no row is a click: {span}.")
     if others := len(liked) - np.count_nonzero(liked):
@@ -115,7 +121,9 @@ def _judge(table: Table, recipe: Recipe, notices: list[str]) -> tuple[Mask, Mask
     return liked, values <= (-np.inf if most is None else most)
 
 
-def _split_by_time(table: Table, liked: Mask, clicks: Clicks, recipe: Recipe) -> tuple[Split, Mask]:
+def _split_by_time(
+    table: Table, liked: Mask, clicks: Clicks, recipe: Recipe, notices: list[str]
+) -> tuple[Split, Mask]:
     """Hide the latest clicks. Also mark the log's rows that precede their user's hidden ones."""
     times = times_of(table)
     users = _positions(table.columns["user"], clicks.users)
@@ -127,6 +135,10 @@ def _split_by_time(table: Table, liked: Mask, clicks: Clicks, recipe: Recipe) ->
     hidden = _latest(when.to_numpy(), rows, recipe)
 
     last_seen = pd.Series(when.to_numpy()[~hidden]).groupby(rows[~hidden]).max()
+    if ties := np.count_nonzero(hidden & (when.to_numpy() == last_seen.reindex(rows).to_numpy())):
+        notices.append(
+            f"Lots picked {counted(ties, 'click')} of the key, where a user's times are equal."
+        )
     in_the_past = times <= last_seen.reindex(users).to_numpy()
     return Split(clicks.select(~hidden), clicks.select(hidden)), in_the_past
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recsys_utils.data.clicks import Clicks
 from recsys_utils.data.folder import ANSWERS, DISLIKES, ITEMS, TEST, TRAINING
-from recsys_utils.data.manifest import MANIFEST, manifest_text
+from recsys_utils.data.manifest import MANIFEST, Content, manifest_text
 from recsys_utils.data.prepare import Assignment
 from recsys_utils.data.spreadsheets import spreadsheet_text
 from recsys_utils.data.text import marked_as_utf8
@@ -38,8 +38,9 @@ def publish(assignment: Assignment, out: Path, encoding: str = "utf-8") -> list[
         handout[ITEMS] = spreadsheet_text(assignment.items.reset_index())
     if assignment.dislikes is not None:
         handout[DISLIKES] = pairs_text(assignment.dislikes)
-    contents = {
+    contents: dict[str, Content] = {
         TRAINING: assignment.training,
+        TEST: assignment.key.users.tolist(),
         ANSWERS: assignment.key,
         ITEMS: assignment.items,
         DISLIKES: assignment.dislikes,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from recsys_utils.data.cells import cut
-from recsys_utils.data.columns import ID_ROLES, Kind, is_time, why_not_an_id
+from recsys_utils.data.columns import ID_ROLES, TIME_ROLES, Kind, is_time, why_not_an_id
 from recsys_utils.data.layout import Layout, find_layout
 from recsys_utils.data.rows import SPACES
 from recsys_utils.data.text import COMMENT, BadFile, counted, quoted, read_text
@@ -42,7 +42,7 @@ def read_table(
     """Read a table however it was saved. Times are many and costly, so only on request."""
     text = read_text(path, encoding)
     layout = find_layout(path, text, kind, known)
-    wanted = {role: at for role, at in layout.positions.items() if times or role != "time"}
+    wanted = {role: at for role, at in layout.positions.items() if times or role not in TIME_ROLES}
     notices = _layout_notices(layout, kind)
     body = _body(text, layout, notices)
     del text
@@ -60,6 +60,7 @@ def read_table(
     for role in ID_ROLES:
         if role in columns and "title" not in kind.roles:  # only clicked items need fit ids
             _check_ids(table, role)
+    _note_numbered_header(table, layout)
     return table
 
 
@@ -71,12 +72,16 @@ def _layout_notices(layout: Layout, kind: Kind) -> list[str]:
             f"skipped line {first.line} ({quoted(first.text)})"
             f"{f' and {more} more' if more else ''} as a heading."
         )
+        names = layout.titles[-1].fields
+        if not layout.header and len(names) == layout.width and layout.separator != SPACES:
+            roles = [f"{quoted(names[at])} as the {role}" for role, at in layout.positions.items()]
+            notices.append(f"read {' and '.join(roles[:2])}.")
     if layout.header:
-        names = dict(enumerate(layout.header.fields))
+        unread = dict(enumerate(layout.header.fields))
         for role, position in layout.positions.items():
-            if kind.role_of(name := names.pop(position)) is None:
+            if kind.role_of(name := unread.pop(position)) is None:
                 notices.append(f"read the column {quoted(name)} as the {role}.")
-        if unused := [quoted(name) for name in names.values() if name]:
+        if unused := [quoted(name) for name in unread.values() if name]:
             notices.append(f"ignored {counted(len(unused), 'column')}: {', '.join(unused[:8])}.")
     elif layout.positions.get("time") == 2:
         notices.append("read the third column as times, not as values.")
@@ -122,6 +127,19 @@ def _repeated_headers(
     if repeats.any():
         notices.append(f"skipped {counted(repeats.sum(), 'repeat')} of the header.")
     return repeats
+
+
+def _note_numbered_header(table: Table, layout: Layout) -> None:
+    """pandas heads unnamed columns `0,1`, which could as well be user 0's only click."""
+    first = layout.sample[0]
+    if layout.header or layout.separator == SPACES or not {"user", "item"} <= set(table.columns):
+        return
+    numbered = first.fields == [str(position) for position in range(layout.width)]
+    if numbered and np.count_nonzero(table.columns["user"] == "0") == 1:
+        table.notices.append(
+            f"{table.path.name}: read line {first.line} ({quoted(first.text)}) as the only click "
+            "of user '0'. If it is a header, remove it."
+        )
 
 
 def _check_ids(table: Table, role: str) -> None:

@@ -47,10 +47,14 @@ def read_text(path: Path, encoding: str = "utf-8", setting: str = DATA_ENCODING)
     except UnicodeDecodeError as error:
         if b"\0" in raw:
             raise BadFile(path, not_text) from error
+        advice = (
+            "Save it as UTF-8, or name its encoding (gbk for Chinese Windows, latin-1 for Western)"
+            if codec.name == "utf-8"
+            else 'If it is UTF-8, save it as "UTF-8 with BOM". Or else name its encoding'
+        )
         raise BadFile(
             path,
-            f"not {encoding} text. Save it as UTF-8, or name its encoding (gbk for Chinese "
-            f"Windows, latin-1 for Western) with {setting}.",
+            f"not {encoding} text. {advice} with {setting}.",
             len(error.object[: error.start + 1].splitlines()),
         ) from error
     if "\0" in text:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_matrix
 
 from recsys_utils.data import DataFolder
-from recsys_utils.data.folder import ANSWERS, TEST, TRAINING, align
+from recsys_utils.data.folder import ANSWERS, TEST, TRAINING, align, left_over_notice
 from recsys_utils.data.logs import read_pairs
 from recsys_utils.data.text import BadFile, counted
 from recsys_utils.evaluation.checking import Checker, Problem
@@ -47,7 +47,7 @@ def grade(
     notices: list[str] = []
     if not folder.has_key:
         if (folder.path / ANSWERS).exists():
-            notices.append(f"Ignored {ANSWERS}, made for another {TRAINING}.")
+            notices.append(left_over_notice([ANSWERS]))
         found = {name: checker.check(Path(name), encoding)[1] for name in names}
         table = pd.DataFrame({"file": names, "problems": list(map(len, found.values()))})
         return Grades(table, found, notices + checker.notices())

@@ -14,6 +14,9 @@ from recsys_utils.system.files import write_whole
 SPACES = " \t\xa0\u3000"
 # What people put between ids, including a Chinese keyboard's marks and a printed Python list's.
 MARKS = SPACES + ":;|，：；、[](){}【】（）\"'“”"
+PRINTED_TYPE = re.compile(r"\b(np\.\w+|array|tensor)\(")  # as in [np.int64(118), np.int64(50)]
+USER_LABEL = re.compile(r"^ *(?:user|用户) *(?=(\S+?) *[:：])", re.I | re.M)
+EMPTY_PLACE = re.compile(r"(,|: ) *(?=,[ ,]*[^ ,\n])")  # but not the empty cells that end a row
 
 
 class Entry(NamedTuple):
@@ -44,6 +47,8 @@ class ResultReader:
         self.user_shapes = set(map(shape, self.users))
         in_users, in_items = set("".join(self.users)), set("".join(self.items))
         self.marks = [mark for mark in MARKS if mark not in in_users | in_items]
+        if ">" not in in_users | in_items:
+            self.marks += ["->", "=>"]
         # Such a mark may still end the user, as the colon does in `81: isbn:123,isbn:456`.
         ends = re.escape("".join(mark for mark in MARKS if mark in in_items - in_users))
         self.user_end = re.compile(f"^([{ends},]*[^{ends},\n]+)[{ends}]", re.M) if ends else None
@@ -53,6 +58,9 @@ class ResultReader:
         original = text = read_text(path, encoding, "--result-encoding")
         if "#" in text:
             text = COMMENT.sub("", text)
+        text = self._without_labels(text)
+        if ",," in text or " ," in text:
+            text = "\n".join(map(_name_empty_places, text.split("\n")))
         for mark in self.marks:
             text = text.replace(mark, ",")
         if self.user_end:
@@ -67,7 +75,7 @@ class ResultReader:
             ids = list(filter(None, map(str.strip, cells) if padded else cells))
             if not ids:
                 continue
-            if not entries and len(headings) < MOST_TITLE_LINES and self._is_heading(ids):
+            if not entries and len(headings) < MOST_TITLE_LINES and self._is_heading(line, ids):
                 headings.append(original.split("\n", number)[number - 1])
                 user_at = _user_position(headings[-1], ids)
             elif user_at < 0:
@@ -76,10 +84,26 @@ class ResultReader:
                 entries.append(Entry(number, ids[min(user_at, len(ids) - 1)], ids[user_at + 1 :]))
         if not entries:
             raise BadFile(path, "the file holds no lists. Each line should be `user: item,item`.")
+        if _has_a_line_for_each_item(entries):
+            cause = "the file has a line for each item. Give each user one: `user: item,item`."
+            raise BadFile(path, cause, entries[0].line)
         return entries, headings
 
-    def _is_heading(self, words: list[str]) -> bool:
+    def _without_labels(self, text: str) -> str:
+        """`User 81: [np.int64(118)]` loses the words that `print` put around the ids."""
+        if "(" in text and "(" in self.marks:
+            text = PRINTED_TYPE.sub("(", text)
+
+        def drop(label: re.Match[str]) -> str:
+            is_label = label[1] in self.users and label[0].lstrip() + label[1] not in self.users
+            return "" if is_label else label[0]
+
+        return USER_LABEL.sub(drop, text)
+
+    def _is_heading(self, line: str, words: list[str]) -> bool:
         """A line that starts with no test user, and is not just the list of an unknown one."""
+        if words[0] == "0" and words == [str(place) for place in range(max(len(words), 3))]:
+            return line.startswith(",") or "0" not in self.users  # pandas's names for columns
         if words[0] in self.users or is_number(words[0]):
             return False
         if USERS.role_of(words[0]):
@@ -90,9 +114,21 @@ class ResultReader:
         return items < 2
 
 
+def _name_empty_places(line: str) -> str:
+    """An empty place is a miss, so the items behind it must not move up."""
+    start = len(line) - len(line.lstrip(" ,"))
+    return line[:start] + EMPTY_PLACE.sub(r"\1<empty>", line[start:])
+
+
+def _has_a_line_for_each_item(entries: list[Entry]) -> bool:
+    """Such a line may hold a rank and a score as well."""
+    users = len({entry.user for entry in entries})
+    return len(entries) >= 3 * users > 3 and all(len(entry.items) <= 3 for entry in entries)
+
+
 def _user_position(header: str, names: list[str]) -> int:
     """First, unless the header puts the user last, or after pandas's unnamed row numbers."""
-    if USERS.role_of(names[0]):
+    if USERS.role_of(names[0]) or names[0] == "0":
         return 1 if re.match(r'("")?[,;\t]', header) else 0
     lists_first = all(re.match("item|rec|物品|推荐", name.lower()) for name in names[:-1])
     return -1 if lists_first and USERS.role_of(names[-1]) else 0
