@@ -44,7 +44,7 @@ class Kit:
         self.write_data(root / "data")
 
     @staticmethod
-    def write_data(folder, seed=0, users=12, items=15):
+    def write_data(folder, seed=0, users=60, items=50):
         clicked = np.argwhere(np.random.default_rng(seed).random((users, items)) < 0.3)
         folder.mkdir(exist_ok=True)
         (folder / "training.txt").write_text("".join(f"{u} {i + 100} 1\n" for u, i in clicked))

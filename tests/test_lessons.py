@@ -7,9 +7,11 @@ import pytest
 from recsys_utils.course import charts, figures
 from recsys_utils.course.display import paragraph
 from recsys_utils.course.explorer import Explorer
-from recsys_utils.course.lesson import MOST, Lesson, sample_of
+from recsys_utils.course.lesson import Lesson
 from recsys_utils.course.records import load_record, record_path
-from recsys_utils.data import DataFolder, five_users, long_tailed
+from recsys_utils.course.sizes import FEWEST, MOST, require_enough, sample_of
+from recsys_utils.data import Clicks, DataFolder, five_users, hold_out, long_tailed
+from recsys_utils.evaluation.auto import choose
 from recsys_utils.models import IALS
 from recsys_utils.system.errors import UserError
 
@@ -58,8 +60,20 @@ def test_text_stays_text(lesson, explorer):
 
 
 def test_a_lesson_that_needs_more_data_says_so(lesson):
-    with pytest.raises(UserError, match=r"Lesson 01 needs at least 500 clicks.*has 2 clicks"):
+    with pytest.raises(UserError, match=r"lessons need at least 700 clicks.*has 2 clicks"):
         len(lesson.clicks)
+
+
+def test_the_smallest_data_for_the_lessons_is_enough_to_tune_on():
+    clicks = long_tailed(FEWEST["clicks"], 50, 60)
+    require_enough(clicks)
+    assert choose(hold_out(clicks).train).searches
+
+
+def test_users_with_one_click_do_not_count_towards_the_lessons_minimum():
+    singles = Clicks.from_ids(map(str, range(900)), [str(n % 40) for n in range(900)])
+    with pytest.raises(UserError, match="900 clicks by 0 users"):
+        require_enough(singles)
 
 
 def test_a_sample_is_small_and_made_of_real_clicks():

@@ -59,6 +59,14 @@ def is_gone(pid):
         return True
 
 
+def test_too_little_data_is_refused_before_any_lesson_runs(course):
+    (course.root / "data/training.txt").write_text("0 100 1\n")
+    before = course.files()
+    result = course.recsys("run")
+    assert result.exit_code == 1 and "The lessons need at least" in result.output
+    assert course.files() == before
+
+
 def test_a_run_replaces_the_results_and_leaves_the_notebooks(course):
     course.write_lesson("02_second", "import os\nprint(os.path.basename(os.getcwd()))")
     with (course.root / "data/training.txt").open("a") as file:

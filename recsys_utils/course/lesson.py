@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from IPython.display import Image, display
 from matplotlib.figure import Figure
@@ -15,14 +14,11 @@ from recsys_utils.course.charts import Chart
 from recsys_utils.course.display import say
 from recsys_utils.course.records import Record, Run, record_path, save_record
 from recsys_utils.course.settings import load_settings
+from recsys_utils.course.sizes import in_words, is_too_large, require_enough, sample_of, sizes_of
 from recsys_utils.data import Clicks, Split, hold_out, load_folder
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.files import write_whole
 from recsys_utils.system.threads import blas
-
-# The experiments fit dozens of models, so they run on data between these sizes.
-FEWEST = {"clicks": 500, "users": 30, "items": 30}
-MOST = {"clicks": 120_000, "users": 6_000, "items": 6_000}
 
 
 class Lesson:
@@ -53,20 +49,15 @@ class Lesson:
         # At this size more BLAS threads gain nothing, and they stall when lessons run side by side.
         blas().limit(limits=1)
         clicks = self.folder.clicks
-        sizes = {"clicks": len(clicks), "users": clicks.n_users, "items": clicks.n_items}
-        if any(sizes[what] > MOST[what] for what in sizes):
+        if is_too_large(clicks):
             clicks = sample_of(clicks, self.seed)
-            sizes = {"clicks": len(clicks), "users": clicks.n_users, "items": clicks.n_items}
+            sizes = sizes_of(clicks)
             say(
-                f"To keep its experiments short, this lesson uses a sample: {_in_words(sizes)}",
+                f"To keep its experiments short, this lesson uses a sample: {in_words(sizes)}",
                 "(the most clicked items, and random users). result.txt is made from all the data.",
             )
             self.record(sample=sizes)
-        if any(sizes[what] < FEWEST[what] for what in sizes):
-            raise UserError(
-                f"Lesson {self.number} needs at least {_in_words(FEWEST)}, and has "
-                f"{_in_words(sizes)}. `recsys recommend` writes result.txt for data of any size."
-            )
+        require_enough(clicks)
         return clicks
 
     @cached_property
@@ -104,18 +95,3 @@ class Lesson:
     def solution(self, exercise: str) -> None:
         """Show an exercise's solution."""
         exercises.find(self.number, exercise).show_solution()
-
-
-def sample_of(clicks: Clicks, seed: int) -> Clicks:
-    """Half the largest size: the most clicked items, and random users who clicked a few of them."""
-    items = np.sort(np.argsort(-clicks.item_degrees, kind="stable")[: MOST["items"] // 2])
-    degrees = clicks.matrix[:, items].getnnz(axis=1)
-    users = np.random.default_rng(seed).permutation(clicks.n_users)
-    users = users[np.argsort(-np.minimum(degrees[users], 5), kind="stable")][: MOST["users"] // 2]
-    users = np.sort(users[degrees[users].cumsum() <= MOST["clicks"] // 2])
-    clicked = clicks.matrix[users][:, items].getnnz(axis=0) > 0
-    return clicks.restrict(users[degrees[users] > 0], items[clicked])
-
-
-def _in_words(sizes: dict[str, int]) -> str:
-    return "{clicks:,} clicks by {users:,} users on {items:,} items".format(**sizes)

@@ -13,6 +13,7 @@ from recsys_utils.course.execution import Execution
 from recsys_utils.course.notebooks import find_notebooks
 from recsys_utils.course.report import write_report
 from recsys_utils.course.settings import Settings
+from recsys_utils.course.sizes import require_enough
 from recsys_utils.course.staging import on_signals, publish, staging_folder
 from recsys_utils.data import load_folder
 from recsys_utils.system.errors import UserError
@@ -30,8 +31,7 @@ def run_course(
 ) -> None:
     """Replace the results under `out`, unless a lesson fails or the run is interrupted."""
     lessons = [Execution(path) for path in find_notebooks(settings.root).values()]
-    for notice in load_folder(data, settings.encoding).notices:
-        tell(notice)
+    _check_data(data, settings.encoding, tell)
     with on_signals(signal.default_int_handler), staging_folder(out) as staging:
         for copy in (out / "executed").glob("*.failed.ipynb"):
             copy.unlink()
@@ -50,6 +50,14 @@ def run_course(
         for line in [_timed("report", time.monotonic() - started), *notices]:
             tell(line)
         publish(staging, out)
+
+
+def _check_data(data: Path, encoding: str, tell: Callable[[str], None]) -> None:
+    """What would stop the lessons is said before any kernel starts."""
+    folder = load_folder(data, encoding)
+    for notice in folder.notices:
+        tell(notice)
+    require_enough(folder.clicks)
 
 
 def _execute(
