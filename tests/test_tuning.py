@@ -8,10 +8,10 @@ import pytest
 
 from recsys_utils.data import Clicks, folds, hold_out, long_tailed
 from recsys_utils.evaluation import evaluate, recommend, stop_early, tune
-from recsys_utils.evaluation.auto import _pick, choose, contenders
-from recsys_utils.evaluation.stacking import SHORTLIST, learn_stack
-from recsys_utils.evaluation.tuning import coordinate_search
-from recsys_utils.models import EASE, MF, Blend, Popularity, Random
+from recsys_utils.evaluation.auto import _pick, choose, contenders, validation_splits
+from recsys_utils.evaluation.stacking import learn_stack, shortlist_length
+from recsys_utils.evaluation.tuning import coordinate_search, forecast
+from recsys_utils.models import ALS, EASE, MF, Blend, Popularity, Random
 
 CLICKS = long_tailed(6000, 250, 180)
 SPLIT = hold_out(CLICKS)
@@ -51,6 +51,11 @@ def test_the_time_budget_ends_a_search():
     assert len(tune(EASE(), SPLIT, seconds=0).trials) == 1
 
 
+def test_a_trial_that_would_overrun_the_budget_is_skipped_for_cheaper_ones():
+    two_fits = 2 * forecast(ALS(factors=32), SPLIT.train, len(SPLIT.users)).seconds
+    assert tune(ALS(factors=32), SPLIT, seconds=two_fits).trials.factors.tolist()[:2] == [32, 16]
+
+
 def test_a_students_model_is_tuned_chosen_and_blended():
     choice = choose(CLICKS, [Tilted(), Random()])
     assert choice.searches["Tilted"].model.sign == 1
@@ -83,7 +88,7 @@ def test_the_learned_blend_sees_through_a_useless_member():
 
 def test_lists_longer_than_the_shortlist_hold_every_unseen_item_once():
     lists = recommend(learned_from([EASE, Popularity]), SPLIT.train, np.arange(250), k=180)
-    assert lists.shape[1] > SHORTLIST
+    assert lists.shape[1] > shortlist_length(k=10)
     for row, seen in zip(lists, SPLIT.train.matrix.toarray(), strict=True):
         assert sorted(row[row >= 0]) == np.flatnonzero(seen == 0).tolist()
 
@@ -108,6 +113,12 @@ def test_auto_leaves_out_what_is_too_large_and_says_why():
     kept, left_out = contenders(long_tailed(300_000, 40_000, 30_000), seed=0)
     assert left_out["ease"] == "it would need about 4.0 GB"
     assert "ials" in [model.name for model in kept]
+
+
+def test_a_model_that_needs_much_memory_is_validated_on_fewer_splits():
+    wide = long_tailed(60_000, 10_000, 10_000)  # EASE's matrix takes 0.8 GB
+    assert len(validation_splits(wide, 0, [Popularity()])) == 6
+    assert len(validation_splits(wide, 0, [Popularity(), EASE()])) == 2
 
 
 @pytest.mark.parametrize(("verdict", "winner"), [("tied", "blend"), ("worse", "ials")])

@@ -1,7 +1,7 @@
 """From clicks to a fitted model: tune on validation splits, choose, and refit on everything."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,13 @@ from recsys_utils.data import Clicks, Split, folds
 from recsys_utils.evaluation.stacking import learn_stack
 from recsys_utils.evaluation.tuning import (
     Tuned,
+    fit_and_judge,
     forecast,
     name_of,
     settings_of,
     tune,
-    with_settings,
 )
 from recsys_utils.evaluation.uncertainty import compare
-from recsys_utils.evaluation.validation import evaluate
 from recsys_utils.models import (
     ALS,
     EASE,
@@ -30,15 +29,15 @@ from recsys_utils.models import (
     Spectral,
     Trends,
 )
-from recsys_utils.system.threads import in_parallel
 
 Tell = Callable[[str], Any]
 
 FEWEST_CLICKS = 500  # below this, validation scores are noise
 VALIDATION_SHARE = 0.1  # small, so that the models are tuned on nearly the data that they will get
-VALIDATION_CLICKS = 25_000  # small data gets more splits, to reach about this many
+VALIDATION_CLICKS = 35_000  # small data gets more splits, to reach about this many
 VALIDATION_USERS = 8_000
-MOST_SPLITS = 4
+MOST_SPLITS = 8
+SPLITS_SECONDS = 5  # the second half of the splits gains little, so it is made only if quick
 TRIALS = 10
 # Limits apply to forecasts and not to the clock, so that any machine makes the same choice.
 MOST_BYTES = 2e9
@@ -69,11 +68,16 @@ class Choice:
         return {name_of(model): settings_of(model) for model in models}
 
 
-def validation_splits(clicks: Clicks, seed: int) -> list[Split]:
-    """Several splits of small data; of large data, one that judges a sample of the users."""
-    count = int(
-        np.clip(round(VALIDATION_CLICKS / (VALIDATION_SHARE * len(clicks))), 1, MOST_SPLITS)
-    )
+def validation_splits(clicks: Clicks, seed: int, models: Sequence[Model] = ()) -> list[Split]:
+    """Several splits of small data; of large data, one that judges a sample of the users.
+
+    Each split holds a fit of all the `models`, so slow or large ones get fewer.
+    """
+    costs = [forecast(model, clicks, clicks.n_users) for model in models]
+    wanted = round(VALIDATION_CLICKS / (VALIDATION_SHARE * len(clicks)))
+    in_time = SPLITS_SECONDS / max(sum(cost.seconds for cost in costs), 0.1)
+    in_memory = MOST_BYTES / max(sum(cost.bytes for cost in costs), 1)
+    count = max(int(min(wanted, np.clip(in_time, MOST_SPLITS / 2, MOST_SPLITS), in_memory)), 1)
     splits = folds(clicks, count, VALIDATION_SHARE, seed)
     return [split.with_at_most(VALIDATION_USERS, seed) for split in splits]
 
@@ -94,7 +98,7 @@ def choose(
         models, left_out = contenders(clicks, seed)
     for name, cause in left_out.items():
         tell(f"Left out {name}: {cause}.")
-    splits = validation_splits(clicks, seed)
+    splits = validation_splits(clicks, seed, models)
     if len(clicks) < FEWEST_CLICKS or not all(len(split.held_out) for split in splits):
         reason = f"Too few clicks to validate on, so {name_of(models[0])} keeps its defaults."
         return Choice(models[0], reason, left_out=left_out)
@@ -108,14 +112,11 @@ def choose(
     if len(models) == 1:
         return Choice(search.model, "It was the only model asked for.", searches, None, left_out)
 
-    fits = {name: _fit_to_all(search, splits) for name, search in searches.items()}
-    results = {
-        name: pd.concat(evaluate(fit, split, k) for fit, split in zip(each, splits, strict=True))
-        for name, each in fits.items()
-    }
+    judged = {name: _on_all_splits(search, splits, k) for name, search in searches.items()}
+    results = {name: pd.concat(search.results) for name, search in judged.items()}
     options = {name: search.model for name, search in searches.items()}
     # The judge knows each item's degree, so popularity has nothing to add to a blend.
-    panel = [each for name, each in fits.items() if name != "popularity"]
+    panel = [search.fits for name, search in judged.items() if name != "popularity"]
     if len(panel) > 1 and (stack := learn_stack(list(zip(*panel, strict=True)), splits, k, seed)):
         options["blend"], results["blend"] = stack
     # A user who is judged in several splits is still one user to the bootstrap.
@@ -144,15 +145,10 @@ def contenders(clicks: Clicks, seed: int) -> tuple[list[Model], dict[str, str]]:
     return [*kept, Popularity()], left_out
 
 
-def _fit_to_all(search: Tuned, splits: Sequence[Split]) -> list[Model]:
-    """The search has fitted its winner to the first splits. Fit it to the rest."""
-
-    def fit(split: Split) -> Model:
-        model = with_settings(search.model)
-        model.fit(split.train)
-        return model
-
-    return search.fits + in_parallel(fit, splits[len(search.fits) :])
+def _on_all_splits(search: Tuned, splits: Sequence[Split], k: int) -> Tuned:
+    """The search has judged its winner on the first splits. Add the rest."""
+    fits, results = fit_and_judge(search.model, splits[len(search.fits) :], k)
+    return replace(search, fits=search.fits + fits, results=search.results + results)
 
 
 def _pick(table: pd.DataFrame, k: int) -> tuple[str, str]:

@@ -16,14 +16,17 @@ from recsys_utils.models.judge import Judge
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.threads import in_parallel
 
-SHORTLIST = 100
+
+def shortlist_length(k: int) -> int:
+    """Long enough to hold most hits, and short enough that the judge learns from close calls."""
+    return min(max(5 * k, 50), 100)
 
 
 class Panel:
     """Models that are fitted to `clicks`, and what they say about each user's likeliest items."""
 
-    def __init__(self, members: Sequence[Model], clicks: Clicks) -> None:
-        self.blend, self.clicks = Blend(members), clicks
+    def __init__(self, members: Sequence[Model], clicks: Clicks, length: int) -> None:
+        self.blend, self.clicks, self.length = Blend(members), clicks, length
         X = clicks.matrix
         d_u, d_i = np.maximum(clicks.user_degrees, 1), np.maximum(clicks.item_degrees, 1)
         # How busy the user is and how popular their clicks are; the same, mirrored, for the item.
@@ -35,7 +38,7 @@ class Panel:
         n_items = self.clicks.n_items
         each_z = [z_scores(checked_scores(model, users, n_items)) for model in self.blend.members]
         scores = self.blend.combine(each_z)
-        items = top_k(scores, self.clicks.matrix[users], SHORTLIST)
+        items = top_k(scores, self.clicks.matrix[users], self.length)
         opinions = [np.arcsinh(np.take_along_axis(z, items, axis=1)) for z in each_z]
         context = [self.about_item[items], self.about_user[users, None].repeat(items.shape[1], 1)]
         return scores, items, np.dstack([*opinions, *context]).astype(float_type(self.clicks))
@@ -48,10 +51,11 @@ class Stack:
     name = "blend"
     members: Sequence[Model]
     judges: Sequence[Judge]
+    length: int  # of the shortlist
 
     def fit(self, clicks: Clicks) -> Self:
         """Refit the members. The judges keep what they learned on validation clicks."""
-        self.panel = Panel(Blend(self.members).fit(clicks).members, clicks)
+        self.panel = Panel(Blend(self.members).fit(clicks).members, clicks, self.length)
         return self
 
     def scores(self, users: Indices) -> Floats:
@@ -72,7 +76,8 @@ def learn_stack(
     Also returns each user's metrics. Two judges each learn from half of the users and are measured
     on the other half, so that these metrics owe nothing to memory.
     """
-    reviews = [_reviews(members, split) for members, split in zip(fits, splits, strict=True)]
+    length = shortlist_length(k)
+    reviews = [_reviews(each, split, length) for each, split in zip(fits, splits, strict=True)]
     items, features, hits, users = map(np.concatenate, zip(*reviews, strict=True))
     # A hit counts for less where there are many, as it does in NDCG.
     relevant = np.concatenate([split.held_out.user_degrees[split.users] for split in splits])
@@ -95,11 +100,13 @@ def learn_stack(
         )
         for part, split in zip(parts, splits, strict=True)
     ]
-    return Stack(fits[0], judges), pd.concat(results)
+    return Stack(fits[0], judges, length), pd.concat(results)
 
 
-def _reviews(members: Sequence[Model], split: Split) -> tuple[Indices, Floats, Floats, Indices]:
-    panel, users = Panel(members, split.train), split.users
+def _reviews(
+    members: Sequence[Model], split: Split, length: int
+) -> tuple[Indices, Floats, Floats, Indices]:
+    panel, users = Panel(members, split.train, length), split.users
     pieces = in_blocks(lambda rows: panel.review(rows)[1:], users, split.train.n_items)
     items, features = map(np.concatenate, zip(*pieces, strict=True))
     return items, features, find_hits(items, split.held_out.matrix[users]), users

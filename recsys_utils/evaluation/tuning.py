@@ -18,6 +18,7 @@ from recsys_utils.system.progress import progress
 from recsys_utils.system.threads import in_parallel
 
 Settings = dict[str, Any]
+Outcome = tuple[list[Any], list[pd.DataFrame]]
 CHECKS_PER_PATIENCE = 4
 
 
@@ -26,6 +27,7 @@ class Tuned:
     """The outcome of a search."""
 
     fits: list[Any]  # the winner, as fitted to each split's training clicks
+    results: list[pd.DataFrame]  # each user's metrics, on each split
     ndcg: float  # its validation score, which is optimistic: it won on these very clicks
     trials: pd.DataFrame  # the settings and score of every trial, in order
 
@@ -129,34 +131,41 @@ def tune(
 ) -> Tuned:
     """Search the ranges in `model.search`, from the model's own settings, for the best NDCG.
 
-    The search ends after `trials` trials, or once their forecast time has used up `seconds`.
+    It makes at most `trials` trials, and skips any whose forecast would overrun `seconds`.
     """
     splits = [splits] if isinstance(splits, Split) else splits
     if not all(len(split.held_out) for split in splits):
         raise UserError("There are too few clicks to hold any out, so nothing can be tuned.")
     ranges = getattr(model, "search", {})
     history: list[Settings] = []
-    winner: list[Any] = []
+    winner: Outcome = [], []
 
     def score(settings: Settings) -> float:
-        fits = in_parallel(lambda split: _fit(with_settings(model, **settings), split, k), splits)
-        judged = zip(fits, splits, strict=True)
-        ndcg = float(np.mean([evaluate(fit, split, k).ndcg.mean() for fit, split in judged]))
+        nonlocal winner, seconds
+        candidate = with_settings(model, **settings)
+        needed = len(splits) * forecast(candidate, splits[0].train, len(splits[0].users)).seconds
+        if history and needed > seconds:
+            return -np.inf
+        seconds -= needed
+        fits, results = fit_and_judge(candidate, splits, k)
+        ndcg = float(np.mean([result.ndcg.mean() for result in results]))
         if all(ndcg > trial["ndcg"] for trial in history):
-            winner[:] = fits
+            winner = fits, results
         history.append(settings | {"ndcg": ndcg})
         return ndcg
 
     search = coordinate_search({name: getattr(model, name) for name in ranges}, ranges, score)
-    for _ in progress(range(trials), f"Tuning {name_of(model)}"):
-        if (settings := next(search, None)) is None:
-            break
-        trial = forecast(with_settings(model, **settings), splits[0].train, len(splits[0].users))
-        seconds -= trial.seconds * len(splits)
-        if seconds < trial.seconds * len(splits):
+    for _ in progress(search, f"Tuning {name_of(model)}", trials):
+        if len(history) >= trials:
             break
     table = pd.DataFrame(history, index=pd.RangeIndex(1, len(history) + 1, name="trial"))
-    return Tuned(winner, table.ndcg.max(), table)
+    return Tuned(*winner, table.ndcg.max(), table)
+
+
+def fit_and_judge(model: Model, splits: Sequence[Split], k: int) -> Outcome:
+    """A copy of the model fitted to each split, and its users' metrics there."""
+    fits = in_parallel(lambda split: _fit(with_settings(model), split, k), splits)
+    return fits, [evaluate(fit, split, k) for fit, split in zip(fits, splits, strict=True)]
 
 
 def forecast(model: Model, clicks: Clicks, users: int) -> Cost:

@@ -24,9 +24,9 @@ class ALS(FactorModel):
 
     name = "als"
     search = {
+        "factors": (8, 16, 32, 64, 128),  # first, as too few would lead the search to a weak L2
         "l2": (0.1, 1, 3, 10, 20, 30, 45, 70, 100, 200, 400),
         "alpha": (0.5, 1, 2, 4, 8, 16, 32, 64, 128),
-        "factors": (8, 16, 32, 64, 128),
     }
     factors: int = 32
     l2: float = 30

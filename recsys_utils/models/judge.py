@@ -6,7 +6,7 @@ from scipy.special import softmax
 from recsys_utils.models.optimisers import Adam
 from recsys_utils.system.arrays import Floats
 
-HIDDEN, STEPS, BATCH, RATE, L2 = 24, 600, 64, 0.015, 2e-3
+HIDDEN, STEPS, BATCH, RATE, L2 = 24, 600, 64, 0.015, 4e-3
 
 
 class Judge:

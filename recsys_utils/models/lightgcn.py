@@ -9,7 +9,7 @@ from scipy.sparse import block_array, sparray
 from recsys_utils.data import Clicks
 from recsys_utils.data.graph import Graph
 from recsys_utils.data.graph_splits import sampler_for, with_negatives
-from recsys_utils.models.base import Cost, TrainedInEpochs, float_type
+from recsys_utils.models.base import Cost, TrainedInEpochs, float_bytes, float_type
 from recsys_utils.models.links import link_loss
 from recsys_utils.models.losses import bpr
 from recsys_utils.models.optimisers import Adam
@@ -79,6 +79,6 @@ class LightGCN(TrainedInEpochs):
     def cost(self, clicks: Clicks) -> Cost:
         edges = len(clicks) + (0 if clicks.follows is None else clicks.follows.nnz)
         nodes, pairs = clicks.n_users + clicks.n_items, len(clicks) * (1 + self.negatives)
-        width = self.factors * np.dtype(float_type(clicks)).itemsize  # bytes a vector
+        width = self.factors * float_bytes(clicks)  # bytes a vector
         epoch = width * (4e-10 * self.layers * edges + 4e-10 * pairs + 4e-9 * nodes)
         return Cost(self.epochs * epoch, 120 * edges + 60 * pairs + 14 * nodes * width)

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.threads import blocks
 
-CACHE_FLOATS = 1 << 16
+CACHE_FLOATS = 1 << 15
 # One dense product beats visiting the pairs when it has at most this many cells for each pair.
 # The bound also keeps memory in proportion to the pairs.
 CELLS_PER_PAIR = 8
@@ -32,7 +32,7 @@ def pair_gradients(
     P: Floats, Q: Floats, users: Indices, items: Indices, slopes: Floats
 ) -> tuple[Floats, Floats]:
     """The loss's gradient for P and for Q, from `slopes`: its derivative for each pair's score."""
-    cells = (np.repeat(users, items.shape[1]), items.ravel())
+    cells = (np.broadcast_to(users[:, None], items.shape).ravel(), items.ravel())
     G = coo_array((slopes.ravel(), cells), shape=(len(P), len(Q)))
     if len(P) * len(Q) <= CELLS_PER_PAIR * items.size:
         G = G.toarray()

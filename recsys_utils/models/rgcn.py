@@ -8,7 +8,7 @@ import numpy as np
 
 from recsys_utils.data import Clicks
 from recsys_utils.data.graph import REVERSES, Graph
-from recsys_utils.models.base import Cost, TrainedInEpochs, float_type
+from recsys_utils.models.base import Cost, TrainedInEpochs, float_bytes, float_type
 from recsys_utils.models.convolution import Network
 from recsys_utils.models.links import train_links
 from recsys_utils.models.losses import margin
@@ -63,7 +63,7 @@ class RGCN(TrainedInEpochs):
         others = [matrix.nnz for matrix in (clicks.dislikes, clicks.follows) if matrix is not None]
         edges, nodes = len(clicks) + sum(others), clicks.n_users + clicks.n_items
         pairs = len(clicks) * (1 + self.negatives)
-        width = self.factors * np.dtype(float_type(clicks)).itemsize  # bytes a vector
+        width = self.factors * float_bytes(clicks)  # bytes a vector
         step = width * (8e-10 * edges + 4e-9 * nodes * (1 + len(others)))
         seconds = self.epochs * (self.parts * step + 6e-10 * width * pairs)
         return Cost(seconds, 120 * edges + 40 * pairs + 16 * nodes * width)
