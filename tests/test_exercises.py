@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 
 from recsys_utils.course import exercises
@@ -62,6 +63,12 @@ def test_an_answer_that_crashes_is_reported_not_raised(exercise):
 )
 def test_solutions_against_cases_worked_by_hand(lesson, name, case, expected):
     assert exercises.find(lesson, name).right(*case) == expected
+
+
+def test_right_answers_in_the_style_of_numpy_or_pandas_pass():
+    line, last_click = exercises.find("09", "line"), exercises.find("01", "last_click")
+    assert line.check(lambda user, row, ids: f"{user}: " + ",".join(ids[row[row != -1]]))
+    assert last_click.check(lambda log: pd.Series(last_click.right(log)))
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name[:2])

@@ -45,5 +45,5 @@ def ranges(
 
 
 def gaps(table: pd.DataFrame, x: str, title: str = "") -> Chart:
-    """The paired gaps of a table from `compare`, beside a line at zero."""
+    """The paired gaps of a table from `compare`, beside a line at zero. Ties are hollow."""
     return Chart("gaps", table[["gap", "gap_low", "gap_high"]], x, title=title)

@@ -25,6 +25,19 @@ def classic_rows(clicks: Clicks, sampler: NegativeSampler, rng: np.random.Genera
     return rows.take(rng.permutation(len(rows.users)))
 
 
+def redraw_blanks(rows: Rows, sampler: NegativeSampler, rng: np.random.Generator) -> None:
+    """Put new negatives in the place of the old, whose centred targets are below zero."""
+    blanks = np.flatnonzero(rows.targets < 0)
+    users, items = sampler.sample_cells(len(blanks), rng)
+    blanks = rng.permutation(blanks)  # the sampler returns users in order
+    rows.users[blanks], rows.items[blanks, 0] = users, items
+
+
+def is_crowded(batch: Rows, clicks: Clicks) -> bool:
+    """The recipe is followed to the letter, except on data so dense that it would diverge."""
+    return max(n.max() for n in batch.counts(*clicks.matrix.shape)) > 3 * CROWD
+
+
 @dataclass
 class ClassicMF(TrainedInEpochs):
     """The assignment's recipe. `redraw` and `l2` are the two repairs that lesson 03 tries."""
@@ -42,25 +55,23 @@ class ClassicMF(TrainedInEpochs):
 
     def train(self, clicks: Clicks) -> Iterator[float]:
         rng, sampler = np.random.default_rng(self.seed), NegativeSampler(clicks.matrix)
+        # 1. Clicks and negatives.
         rows = classic_rows(clicks, sampler, rng)
+        # 2. Validation rows, and centred targets.
         cut = round(self.validation_share * len(rows.users))
         self.validation, self.training = rows.take(slice(cut)), rows.take(slice(cut, None))
         self.mean = self.training.targets.mean()
         rows = self.training._replace(targets=self.training.targets - self.mean)
-
+        # 3. Starting factors.
         P = self.user_factors = rng.uniform(0, 0.1, (clicks.n_users, self.factors))
         Q = self.item_factors = rng.uniform(0, 0.1, (clicks.n_items, self.factors))
         optimiser = Momentum([P, Q], self.rate / self.batch_size, self.momentum)
-        # The recipe is followed to the letter, except on data so dense that it would diverge.
-        first_batch = rows.take(slice(self.batch_size))
-        dense = max(n.max() for n in first_batch.counts(len(P), len(Q))) > 3 * CROWD
+        # 4. The epochs.
+        steady = is_crowded(rows.take(slice(self.batch_size)), clicks)
         for _ in range(self.epochs):
-            yield descend(optimiser, rows, self.batch_size, self.l2, steady=dense)
+            yield descend(optimiser, rows, self.batch_size, self.l2, steady)
             if self.redraw:
-                blanks = np.flatnonzero(self.training.targets == BLANK)
-                users, items = sampler.sample_cells(len(blanks), rng)
-                blanks = rng.permutation(blanks)  # the sampler returns users in order
-                rows.users[blanks], rows.items[blanks, 0] = users, items
+                redraw_blanks(rows, sampler, rng)
 
     def scores(self, users: Indices) -> Floats:
         return super().scores(users) + self.mean

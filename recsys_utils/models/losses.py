@@ -14,22 +14,22 @@ Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 def margin(scores: Floats) -> tuple[float, Floats]:
-    """The mean of max(0, 1 - p + q): an edge should beat each of its own negatives by 1."""
-    p, q = scores[:, :1], scores[:, 1:]  # for N edges, shapes (N, 1) and (N, k)
-    shortfall = np.maximum(1 - p + q, 0)
-    dq = (shortfall > 0).astype(q.dtype) / q.size
-    return float(shortfall.mean()), _with_edge_slopes(dq)
+    """The mean of max(0, 1 - pos + neg): an edge should beat each of its own negatives by 1."""
+    pos, neg = scores[:, :1], scores[:, 1:]  # for N edges, shapes (N, 1) and (N, k)
+    shortfall = np.maximum(1 - pos + neg, 0)
+    d_neg = (shortfall > 0).astype(neg.dtype) / neg.size
+    return float(shortfall.mean()), _with_edge_slopes(d_neg)
 
 
 def bpr(scores: Floats) -> tuple[float, Floats]:
-    """The mean of -log σ(p - q): a smooth margin, which is never quite satisfied."""
-    p, q = scores[:, :1], scores[:, 1:]
-    dq = sigmoid(q - p) / q.size
-    return float(softplus(q - p).mean()), _with_edge_slopes(dq)
+    """The mean of -log σ(pos - neg): a smooth margin, which is never quite satisfied."""
+    pos, neg = scores[:, :1], scores[:, 1:]
+    d_neg = sigmoid(neg - pos) / neg.size
+    return float(softplus(neg - pos).mean()), _with_edge_slopes(d_neg)
 
 
 def cross_entropy(scores: Floats) -> tuple[float, Floats]:
-    """One mean over all scores: -log σ(p) for an edge, and -log(1 - σ(q)) for a negative."""
+    """One mean over all scores: -log σ(pos) for an edge, and -log(1 - σ(neg)) for a negative."""
     labels = np.zeros_like(scores)
     labels[:, 0] = 1
     errors = softplus(scores) - labels * scores  # both logarithms, in a form that cannot overflow
@@ -46,6 +46,6 @@ def softplus(x: Floats) -> Floats:
     return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
 
 
-def _with_edge_slopes(dq: Floats) -> Floats:
-    """In a loss of q - p alone, raising an edge is the same as lowering all of its negatives."""
-    return np.column_stack([-np.einsum("ej->e", dq), dq])
+def _with_edge_slopes(d_neg: Floats) -> Floats:
+    """In a loss of neg - pos alone, raising an edge is the same as lowering all its negatives."""
+    return np.column_stack([-np.einsum("ej->e", d_neg), d_neg])

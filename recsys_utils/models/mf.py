@@ -21,7 +21,7 @@ CROWD = 50  # pairs of one user or item in a batch
 
 
 class Rows(NamedTuple):
-    """Training examples: the score of `users[e]` for `items[e, j]` should be `targets[e, j]`."""
+    """Training examples: the score of `users[n]` for `items[n, j]` should be `targets[n, j]`."""
 
     users: Indices
     items: Indices

@@ -36,9 +36,9 @@ class Adam:
     def step(self, gradients: Sequence[Floats]) -> None:
         self.steps += 1
         # Both averages start at zero, so at first they reach only these shares of their size.
-        m_share, s_share = 1 - self.BETA_1**self.steps, 1 - self.BETA_2**self.steps
+        m_share, v_share = 1 - self.BETA_1**self.steps, 1 - self.BETA_2**self.steps
         state = self.parameters, self.rates, self.means, self.squares
-        for theta, rate, m, s, g in zip(*state, gradients, strict=True):
+        for theta, rate, m, v, g in zip(*state, gradients, strict=True):
             m += (1 - self.BETA_1) * (g - m)
-            s += (1 - self.BETA_2) * (g * g - s)
-            theta -= rate / m_share * m / (np.sqrt(s / s_share) + self.EPSILON)
+            v += (1 - self.BETA_2) * (g * g - v)
+            theta -= rate / m_share * m / (np.sqrt(v / v_share) + self.EPSILON)

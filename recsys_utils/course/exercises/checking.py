@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+import pandas as pd
 from IPython.display import Markdown, display
 from scipy.sparse import issparse
 
@@ -129,6 +130,8 @@ def _same(given: Any, expected: Any) -> bool:
     """Equal up to rounding, whether held in a list, a tuple, an array or a sparse matrix."""
     if isinstance(given, Exception) or isinstance(expected, Exception):
         return type(given) is type(expected)
+    if isinstance(given, pd.Series) and isinstance(expected, dict):
+        given = given.to_dict()
     given, expected = _plain(given), _plain(expected)
     if isinstance(given, list) and isinstance(expected, list):
         return len(given) == len(expected) and all(map(_same, given, expected))

@@ -45,7 +45,7 @@ last_click = Exercise(
     "last_click",
     cases=lambda: [
         ([("u1", "Alien", 1), ("u1", "Dune", 2), ("u2", "Alien", 3), ("u2", "Matrix", 4)],),
-        ([("u1", "Dune", 9), ("u1", "Alien", 2), ("u1", "Matrix", 5)],),
+        ([("u1", "Dune", 9), ("u1", "Matrix", 5), ("u1", "Alien", 2)],),
         ([("u1", "Alien", 1), ("u2", "Amelie", 7), ("u1", "Dune", 3)],),
     ],
     moral="No user's future helps to predict their own past, though another user's future may.",
@@ -68,6 +68,11 @@ def _takes_the_only_click(log: Log) -> dict[str, str]:
 @last_click.mistake("A log need not be in order of time. The last line is not the latest click.")
 def _trusts_the_order(log: Log) -> dict[str, str]:
     return last_clicks([(user, item, line) for line, (user, item, _) in enumerate(log)])
+
+
+@last_click.mistake("That picks the last item in the alphabet. Compare the times instead.")
+def _by_alphabet(log: Log) -> dict[str, str]:
+    return last_clicks([(user, item, 0) for user, item, _ in sorted(log)])
 
 
 @last_click.mistake("Two things: go by time, not by line, and leave a user's only click alone.")

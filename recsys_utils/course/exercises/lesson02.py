@@ -59,6 +59,11 @@ def _capped(blanks: int, draws: int) -> float:
     return min(draws / blanks, 1)
 
 
+@coverage.mistake("That is the limit for many blanks. Exactly how often does one draw miss a cell?")
+def _limit(blanks: int, draws: int) -> float:
+    return 1 - np.exp(-draws / blanks)
+
+
 @coverage.mistake("That is the share of blanks that are never drawn.")
 def _complement(blanks: int, draws: int) -> float:
     return (1 - 1 / blanks) ** draws

@@ -67,13 +67,12 @@ def _one_step(rate: float, momentum: float, gradient: float) -> float:
 
 curves = Question(
     "curves",
-    right="c",
-    moral="A widening gap is overfitting: the factors are learning these very rows. Redrawn "
-    "negatives and L2 both take away what there is to memorise. Stopping at epoch 20 would "
-    "help too; lesson 07 does that.",
+    right="b",
+    moral="A widening gap is overfitting: the factors are learning these very rows. To go back "
+    "to the best epoch is called early stopping, and lesson 07 does it.",
     hints={
         "a": "The training error would fall further. What has the validation error been doing?",
-        "b": "More factors memorise more easily. Compare the gaps for 6 and for 10 factors above.",
-        "d": "Rows that the model has trained on cannot show how it does on new ones.",
+        "c": "More factors memorise more easily. Compare the gaps for 6 and for 10 factors above.",
+        "d": "That is like training for longer. Did going further help after epoch 20?",
     },
 )

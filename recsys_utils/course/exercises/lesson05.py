@@ -40,11 +40,11 @@ def _no_logarithm(p: Floats, q_i: Floats, q_j: Floats) -> Floats:
 
 inputs = Question(
     "inputs",
-    right="c",
-    moral="Any stored value is a click to implicit, and its size is the confidence. Pass clicks "
+    right="a",
+    moral="Any stored value is a click to implicit, so the negatives are pulled up. Pass clicks "
     "alone: ALS already counts every blank, and BPR draws its own negatives.",
     hints={
-        "a": "A stored value is a confidence, not a target. What is the target of a stored cell?",
+        "c": "A stored value is a confidence, not a target. What is the target of a stored cell?",
         "b": "To ALS a blank is an empty cell. These cells are not empty.",
     },
 )

@@ -65,48 +65,48 @@ squared_margin = Exercise(
 
 
 @squared_margin.solution
-def my_edge_slopes(p: Floats, q: Floats) -> Floats:
-    shortfall = np.maximum(1 - p[:, None] + q, 0)
-    return -2 * shortfall.sum(axis=1) / q.size
+def my_edge_slopes(pos: Floats, neg: Floats) -> Floats:
+    shortfall = np.maximum(1 - pos[:, None] + neg, 0)
+    return -2 * shortfall.sum(axis=1) / neg.size
 
 
 @squared_margin.mistake("Check the sign: does the loss rise or fall when an edge's score rises?")
-def _wrong_sign(p: Floats, q: Floats) -> Floats:
-    return -my_edge_slopes(p, q)
+def _wrong_sign(pos: Floats, neg: Floats) -> Floats:
+    return -my_edge_slopes(pos, neg)
 
 
 @squared_margin.mistake("Yours are half the size. What is the derivative of a square?")
-def _no_factor_two(p: Floats, q: Floats) -> Floats:
-    return my_edge_slopes(p, q) / 2
+def _no_factor_two(pos: Floats, neg: Floats) -> Floats:
+    return my_edge_slopes(pos, neg) / 2
 
 
 @squared_margin.mistake("That is the slope of a sum. The loss is a mean: over how many terms?")
-def _sum(p: Floats, q: Floats) -> Floats:
-    return my_edge_slopes(p, q) * q.size
+def _sum(pos: Floats, neg: Floats) -> Floats:
+    return my_edge_slopes(pos, neg) * neg.size
 
 
 @squared_margin.mistake("You divide by k alone, but the mean runs over all the edges as well.")
-def _mean_over_negatives(p: Floats, q: Floats) -> Floats:
-    return my_edge_slopes(p, q) * len(p)
+def _mean_over_negatives(pos: Floats, neg: Floats) -> Floats:
+    return my_edge_slopes(pos, neg) * len(pos)
 
 
 @squared_margin.mistake("A negative that is already beaten by 1 or more should add nothing.")
-def _no_hinge(p: Floats, q: Floats) -> Floats:
-    return -2 * (1 - p[:, None] + q).sum(axis=1) / q.size
+def _no_hinge(pos: Floats, neg: Floats) -> Floats:
+    return -2 * (1 - pos[:, None] + neg).sum(axis=1) / neg.size
 
 
-@squared_margin.mistake("`p` has shape (N,), so NumPy lines it up with the columns of `q`.")
-def _broadcast(p: Floats, q: Floats) -> Floats:
-    return -2 * np.maximum(1 - p + q, 0).sum(axis=1) / q.size
+@squared_margin.mistake("`pos` has shape (N,), so NumPy lines it up with the columns of `neg`.")
+def _broadcast(pos: Floats, neg: Floats) -> Floats:
+    return -2 * np.maximum(1 - pos + neg, 0).sum(axis=1) / neg.size
 
 
 shapes = Question(
     "shapes",
-    right="c",
+    right="d",
     moral="The shapes broadcast to (N, N, k): another loss, at N times the work, and no error.",
     hints={
         "a": "NumPy and PyTorch stretch any axis of length 1. Line the shapes up from the right.",
         "b": "Count the terms: try `(np.zeros((4, 1, 1)) + np.zeros((4, 2))).shape`.",
-        "d": "Nothing is dropped by broadcasting. Work out the shape of `1 - p + q`.",
+        "c": "Nothing is dropped by broadcasting. Work out the shape of `1 - pos + neg`.",
     },
 )

@@ -106,12 +106,12 @@ def _from_zero(a: Floats, b: Floats) -> Floats:
 
 budget = Question(
     "budget",
-    right="c",
+    right="d",
     moral="The lead mixes three things: the model, the extra tuning, and the luck of the best of "
     "200. Equal budgets remove the second, and fresh clicks the third.",
     hints={
         "a": "An interval allows for the luck of the users, not for picking the best of 200.",
         "b": "That makes the effort equal. But on which clicks were both winners picked?",
-        "d": "That removes the winner's luck. Was the baseline given the same chance?",
+        "c": "That removes the winner's luck. Was the baseline given the same chance?",
     },
 )

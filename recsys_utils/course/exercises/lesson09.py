@@ -2,36 +2,40 @@
 
 from collections import Counter
 
+import numpy as np
+import pandas as pd
+
 from recsys_utils.course.exercises.checking import Exercise, Question
+from recsys_utils.system.arrays import Indices
 
 line = Exercise(
     "line",
     cases=lambda: [
-        ("81", [2, 0], ["50", "118", "222"]),
-        ("007", [1, 3, 0], ["9", "010", "A7", "1674"]),
-        ("5", [0, -1, -1], ["3", "40", "77"]),
+        ("81", np.array([2, 0]), pd.Index(["50", "118", "222"])),
+        ("007", np.array([1, 3, 0]), pd.Index(["9", "010", "A7", "1674"])),
+        ("5", np.array([0, -1, -1]), pd.Index(["3", "40", "77"])),
     ],
     moral="Column numbers look just like ids, and a file of them scores like guessing.",
 )
 
 
 @line.solution
-def result_line(user: str, columns: list[int], item_ids: list[str]) -> str:
+def result_line(user: str, columns: Indices, item_ids: pd.Index) -> str:
     return f"{user}: " + ",".join(item_ids[column] for column in columns if column >= 0)
 
 
 @line.mistake("Those are column numbers. The instructor knows the items only by their ids.")
-def _writes_columns(user: str, columns: list[int], item_ids: list[str]) -> str:
+def _writes_columns(user: str, columns: Indices, item_ids: pd.Index) -> str:
     return f"{user}: " + ",".join(str(column) for column in columns if column >= 0)
 
 
 @line.mistake("To Python, item_ids[-1] is the last item. Leave the empty places out.")
-def _wraps_round(user: str, columns: list[int], item_ids: list[str]) -> str:
+def _wraps_round(user: str, columns: Indices, item_ids: pd.Index) -> str:
     return f"{user}: " + ",".join(item_ids[column] for column in columns)
 
 
 @line.mistake("Nearly: one space after the colon, and none after the commas.")
-def _spaces(user: str, columns: list[int], item_ids: list[str]) -> str:
+def _spaces(user: str, columns: Indices, item_ids: pd.Index) -> str:
     return result_line(user, columns, item_ids).replace(",", ", ")
 
 
@@ -43,6 +47,7 @@ varied = Exercise(
         (["Alien", "Dune", "Amelie"], dict(_GENRES), 1, 2),
         (["Dune", "Titanic", "Alien", "Matrix", "Amelie"], dict(_GENRES), 2, 4),
         (["Titanic", "Matrix", "Amelie", "Dune"], dict(_GENRES), 2, 3),
+        (["Alien", "Dune", "Matrix"], dict(_GENRES), 1, 2),
     ],
     moral="Such a rule usually costs a little NDCG. Whether users prefer it, no log can tell you.",
 )
@@ -67,6 +72,14 @@ def _cuts_first(ranked: list[str], genre: dict[str, str], most: int, k: int) -> 
 @varied.mistake("The right items, but a list stops at k.")
 def _never_cuts(ranked: list[str], genre: dict[str, str], most: int, k: int) -> list[str]:
     return vary(ranked, genre, most, len(ranked))
+
+
+@varied.mistake("When the ranking ends before the list is full, return the shorter list.")
+def _nothing_if_short(
+    ranked: list[str], genre: dict[str, str], most: int, k: int
+) -> list[str] | None:
+    kept = vary(ranked, genre, most, k)
+    return kept if len(kept) == k else None
 
 
 @varied.mistake("One too many of a genre gets through. Check < against <=.")
