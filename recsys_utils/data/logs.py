@@ -34,8 +34,8 @@ def read_pairs(
         notices.append(f"merged {counted(repeats, 'repeated row')}; a pair counts once.")
     if not signed and (counts & (values != 1)).any():
         notices.append(
-            f"{span_of(values)}, and each above 0 counts as "
-            "one click. To keep only high ratings, use `recsys prepare --min-rating`."
+            f"{span_of(values)}, and each above 0 counts as one click. "
+            "To keep only high ratings, use `recsys prepare --min-rating`."
         )
     return pairs, table.notices + [f"{path.name}: {notice}" for notice in notices]
 

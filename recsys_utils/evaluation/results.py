@@ -16,7 +16,7 @@ SPACES = " \t\xa0\u3000"
 MARKS = SPACES + ":;|，：；、[](){}【】（）\"'“”"
 PRINTED_TYPE = re.compile(r"\b(np\.\w+|array|tensor)\(")  # as in [np.int64(118), np.int64(50)]
 USER_LABEL = re.compile(r"^ *(?:user|用户) *(?=(\S+?) *[:：])", re.I | re.M)
-EMPTY_PLACE = re.compile(r"(,|: ) *(?=,[ ,]*[^ ,\n])")  # but not the empty cells that end a row
+EMPTY_PLACE = re.compile(r"(,|: ) *(?=,)")
 
 
 class Entry(NamedTuple):
@@ -116,8 +116,8 @@ class ResultReader:
 
 def _name_empty_places(line: str) -> str:
     """An empty place is a miss, so the items behind it must not move up."""
-    start = len(line) - len(line.lstrip(" ,"))
-    return line[:start] + EMPTY_PLACE.sub(r"\1<empty>", line[start:])
+    margin = line[: len(line) - len(line.lstrip(" ,"))]  # empty cells at the ends are no places
+    return margin + EMPTY_PLACE.sub(r"\1<empty>", line.strip(" ,"))
 
 
 def _has_a_line_for_each_item(entries: list[Entry]) -> bool:
