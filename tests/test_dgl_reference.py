@@ -15,7 +15,7 @@ from recsys_utils.models.convolution import Layer, Network, convolve
 from recsys_utils.models.links import Step, gradients_of
 from recsys_utils.models.losses import cross_entropy, margin
 from recsys_utils.models.optimisers import Adam
-from recsys_utils.models.pairs import pair_scores
+from recsys_utils.models.pairs import Pairs
 
 DGL = json.loads(Path(__file__).with_name("rgcn_reference.json").read_text(encoding="utf-8"))
 USERS = np.array(DGL["relations"]["click"]["src"])
@@ -59,7 +59,7 @@ def test_embeddings_and_scores(graph):
         assert_close(Z[t], DGL["layer1_pre"][t])
         assert_close(H[t], DGL["layer1"][t])
         assert_close(E[t], DGL["layer2"][t])
-    scores = pair_scores(E["user"], E["item"], USERS, CANDIDATES)
+    scores = Pairs(USERS, CANDIDATES).scores(E["user"], E["item"])
     assert_close(scores[:, 0], DGL["pos_score"])
     assert_close(scores[:, 1:], DGL["neg_score"])
 

@@ -14,7 +14,7 @@ from recsys_utils.evaluation.links import auc, link_auc, roc
 from recsys_utils.models.convolution import Network
 from recsys_utils.models.links import Step, gradients_of, train_links
 from recsys_utils.models.losses import bpr, cross_entropy, margin
-from recsys_utils.models.pairs import pair_gradients, pair_scores
+from recsys_utils.models.pairs import Pairs
 
 LOSSES = [margin, cross_entropy, bpr]
 
@@ -83,7 +83,9 @@ def test_pair_scores_and_gradients_match_loops(n_items):
         scores[e, j] = P[users[e]] @ Q[i]
         dP[users[e]] += slopes[e, j] * Q[i]
         dQ[i] += slopes[e, j] * P[users[e]]
-    ours = pair_scores(P, Q, users, items), *pair_gradients(P, Q, users, items, slopes)
+    pairs = Pairs(users, items)
+    pairs.backward(P, Q, slopes + 1)  # an earlier step on the same pairs must leave no trace
+    ours = pairs.scores(P, Q), *pairs.backward(P, Q, slopes)
     for result, expected in zip(ours, (scores, dP, dQ), strict=True):
         np.testing.assert_allclose(result, expected, atol=1e-10)
 

@@ -9,7 +9,7 @@ from recsys_utils.data.graph_splits import EdgeSplit, sampler_for, with_negative
 from recsys_utils.evaluation.ranking import checked_scores
 from recsys_utils.models.base import Model
 from recsys_utils.models.convolution import Vectors
-from recsys_utils.models.pairs import pair_scores
+from recsys_utils.models.pairs import Pairs
 from recsys_utils.system.arrays import Floats
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.threads import blocks
@@ -41,7 +41,7 @@ def edge_scores(
     """The scores of `edges`, and of negatives that are edges on neither side of `split`."""
     sampler = sampler_for(split.whole, split.target)
     sources, candidates = with_negatives(edges, sampler, NEGATIVES, np.random.default_rng(seed))
-    scores = pair_scores(E[edges.source_type], E[edges.target_type], sources, candidates)
+    scores = Pairs(sources, candidates).scores(E[edges.source_type], E[edges.target_type])
     return scores[:, 0], scores[:, 1:]
 
 

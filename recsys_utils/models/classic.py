@@ -1,7 +1,7 @@
 """Matrix factorisation exactly as the assignment specifies it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from recsys_utils.data import Clicks, NegativeSampler
 from recsys_utils.models.base import Cost, TrainedInEpochs
 from recsys_utils.models.mf import BLANK, CLICK, CROWD, Rows, descend
 from recsys_utils.models.optimisers import Momentum
-from recsys_utils.models.pairs import pair_scores
 from recsys_utils.system.arrays import Floats, Indices
 
 
@@ -25,12 +24,14 @@ def classic_rows(clicks: Clicks, sampler: NegativeSampler, rng: np.random.Genera
     return rows.take(rng.permutation(len(rows.users)))
 
 
-def redraw_blanks(rows: Rows, sampler: NegativeSampler, rng: np.random.Generator) -> None:
-    """Put new negatives in the place of the old, whose centred targets are below zero."""
+def with_new_blanks(rows: Rows, sampler: NegativeSampler, rng: np.random.Generator) -> Rows:
+    """New negatives in the place of the old, whose centred targets are below zero."""
     blanks = np.flatnonzero(rows.targets < 0)
-    users, items = sampler.sample_cells(len(blanks), rng)
+    drawn = sampler.sample_cells(len(blanks), rng)
     blanks = rng.permutation(blanks)  # the sampler returns users in order
-    rows.users[blanks], rows.items[blanks, 0] = users, items
+    users, items = rows.users.copy(), rows.items.copy()
+    users[blanks], items[blanks, 0] = drawn
+    return Rows(users, items, rows.targets)
 
 
 def is_crowded(batch: Rows, clicks: Clicks) -> bool:
@@ -61,24 +62,26 @@ class ClassicMF(TrainedInEpochs):
         cut = round(self.validation_share * len(rows.users))
         self.validation, self.training = rows.take(slice(cut)), rows.take(slice(cut, None))
         self.mean = self.training.targets.mean()
-        rows = self.training._replace(targets=self.training.targets - self.mean)
+        rows = replace(self.training, targets=self.training.targets - self.mean)
         # 3. Starting factors.
         P = self.user_factors = rng.uniform(0, 0.1, (clicks.n_users, self.factors))
         Q = self.item_factors = rng.uniform(0, 0.1, (clicks.n_items, self.factors))
         optimiser = Momentum([P, Q], self.rate / self.batch_size, self.momentum)
         # 4. The epochs.
-        steady = is_crowded(rows.take(slice(self.batch_size)), clicks)
+        batches = list(rows.in_batches(self.batch_size))
+        steady = is_crowded(batches[0], clicks)
         for _ in range(self.epochs):
-            yield descend(optimiser, rows, self.batch_size, self.l2, steady)
+            yield descend(optimiser, batches, self.l2, steady)
             if self.redraw:
-                redraw_blanks(rows, sampler, rng)
+                rows = with_new_blanks(rows, sampler, rng)
+                batches = list(rows.in_batches(self.batch_size))
 
     def scores(self, users: Indices) -> Floats:
         return super().scores(users) + self.mean
 
     def rmse(self, rows: Rows) -> float:
         """The root mean squared error over all of `rows`, with predictions clipped to [1, 5]."""
-        scores = pair_scores(self.user_factors, self.item_factors, rows.users, rows.items)
+        scores = rows.scores(self.user_factors, self.item_factors)
         errors = np.clip(scores + self.mean, BLANK, CLICK) - rows.targets
         return float(np.sqrt(np.mean(errors**2)))
 

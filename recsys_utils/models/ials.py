@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from recsys_utils.data import Clicks
 from recsys_utils.models.base import Cost, FactorModel, float_bytes, float_type
 from recsys_utils.models.degrees import balancing_alpha, relative_degrees
-from recsys_utils.models.pairs import pair_scores
+from recsys_utils.models.pairs import Pairs
 from recsys_utils.system.arrays import Floats
 from recsys_utils.system.progress import progress
 from recsys_utils.system.threads import blocks, in_parallel
@@ -26,7 +26,7 @@ def solve_rows(
     users, items = X.nonzero()
 
     def times_A(V: Floats) -> Floats:
-        clicked = pair_scores(V, Q, users, items[:, None]).ravel()
+        clicked = Pairs(users, items[:, None]).scores(V, Q).ravel()
         return V @ gram + alpha * (csr_matrix((clicked, items, X.indptr), X.shape) @ Q) + l2 * V
 
     return conjugate_gradient(times_A, (1 + alpha) * (X @ Q), P, steps)

@@ -11,7 +11,7 @@ from recsys_utils.data.graph_splits import pair_numbers, sampler_for, with_negat
 from recsys_utils.models.convolution import Adjacency, Network, Vectors
 from recsys_utils.models.losses import Loss, margin
 from recsys_utils.models.optimisers import Adam
-from recsys_utils.models.pairs import pair_gradients, pair_scores
+from recsys_utils.models.pairs import Pairs
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.errors import UserError
 
@@ -32,8 +32,9 @@ def link_loss(
     if not len(sources):
         return 0.0, dE
     P, Q = E[edges.source_type], E[edges.target_type]
-    value, slopes = loss(pair_scores(P, Q, sources, candidates))
-    dP, dQ = pair_gradients(P, Q, sources, candidates, slopes)
+    pairs = Pairs(sources, candidates)
+    value, slopes = loss(pairs.scores(P, Q))
+    dP, dQ = pairs.backward(P, Q, slopes)
     dE[edges.source_type] += dP
     dE[edges.target_type] += dQ  # added, since both ends may be of one type
     return value, dE

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil
-from typing import NamedTuple
 
 import numpy as np
 
 from recsys_utils.data import Clicks, NegativeSampler
 from recsys_utils.models.base import Cost, TrainedInEpochs, float_type
 from recsys_utils.models.optimisers import Momentum
-from recsys_utils.models.pairs import pair_gradients, pair_scores
+from recsys_utils.models.pairs import Pairs
 from recsys_utils.system.arrays import Floats, Indices
 from recsys_utils.system.threads import blocks
 
@@ -20,15 +19,17 @@ CLICK, BLANK = 5.0, 1.0  # the targets
 CROWD = 50  # pairs of one user or item in a batch
 
 
-class Rows(NamedTuple):
+@dataclass(eq=False)
+class Rows(Pairs):
     """Training examples: the score of `users[n]` for `items[n, j]` should be `targets[n, j]`."""
 
-    users: Indices
-    items: Indices
     targets: Floats
 
     def take(self, which: Indices | slice) -> Rows:
         return Rows(self.users[which], self.items[which], self.targets[which])
+
+    def in_batches(self, size: int) -> Iterator[Rows]:
+        return map(self.take, blocks(len(self.users), size))
 
     def counts(self, n_users: int, n_items: int) -> tuple[Floats, Floats]:
         """How many pairs each user, and each item, is part of: two columns."""
@@ -39,8 +40,8 @@ class Rows(NamedTuple):
 
 def gradients(P: Floats, Q: Floats, rows: Rows, l2: float = 0) -> tuple[Floats, Floats, Floats]:
     """Each pair's error, and the gradient for P and Q of Σ error² + l2 (|p_u|² + |q_i|²)."""
-    errors = pair_scores(P, Q, rows.users, rows.items) - rows.targets
-    dP, dQ = pair_gradients(P, Q, rows.users, rows.items, slopes=2 * errors)
+    errors = rows.scores(P, Q) - rows.targets
+    dP, dQ = rows.backward(P, Q, slopes=2 * errors)
     if l2:
         n_u, n_i = rows.counts(len(P), len(Q))
         dP += n_u * (2 * l2 * P)
@@ -48,18 +49,18 @@ def gradients(P: Floats, Q: Floats, rows: Rows, l2: float = 0) -> tuple[Floats, 
     return errors, dP, dQ
 
 
-def descend(optimiser: Momentum, rows: Rows, batch_size: int, l2: float, steady: bool) -> float:
+def descend(optimiser: Momentum, batches: Iterable[Rows], l2: float, steady: bool) -> float:
     """One epoch: a step for each batch. Returns the mean squared error met on the way."""
     P, Q = optimiser.parameters
-    squared_error = 0.0
-    for block in blocks(len(rows.users), batch_size):
-        batch = rows.take(block)
+    squared_error, count = 0.0, 0
+    for batch in batches:
         errors, dP, dQ = gradients(P, Q, batch, l2)
         if steady:
             cut_back([dP, dQ], batch)
         optimiser.step([dP, dQ])
         squared_error += float(np.square(errors).sum())
-    return squared_error / max(rows.targets.size, 1)
+        count += errors.size
+    return squared_error / max(count, 1)
 
 
 def cut_back(both_gradients: list[Floats], batch: Rows) -> None:
@@ -102,7 +103,8 @@ class MF(TrainedInEpochs):
             pairs = np.column_stack([items[order[kept]], negatives])
             rows = Rows(users[order[kept]], pairs, np.broadcast_to(targets, pairs.shape))
             optimiser.rate = self.rate * (1 - epoch / self.epochs)
-            yield descend(optimiser, rows, ceil(len(pairs) / self.batches), self.l2, steady=True)
+            batches = rows.in_batches(ceil(len(pairs) / self.batches))
+            yield descend(optimiser, batches, self.l2, steady=True)
 
     def cost(self, clicks: Clicks) -> Cost:
         pairs, vectors = len(clicks) * (1 + self.negatives), clicks.n_users + clicks.n_items
