@@ -32,9 +32,10 @@ def hold_out(clicks: Clicks, share: float = 0.2, seed: int = 0) -> Split:
     """Hide a random `share` of the clicks. Every user keeps at least one to learn from."""
     rng = np.random.default_rng(seed)
     hideable = ~_one_click_each(clicks, rng)
-    count = min(max(round(share * len(clicks)), 1), hideable.sum())
+    choices = int(hideable.sum())
+    count = min(max(round(share * len(clicks)), 1), choices)
     hidden = np.zeros(len(clicks), bool)
-    hidden[hideable] = _random_subset(hideable.sum(), count, rng)
+    hidden[hideable] = _random_subset(choices, count, rng)
     return Split(train=clicks.select(~hidden), held_out=clicks.select(hidden))
 
 
