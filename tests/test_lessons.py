@@ -9,7 +9,7 @@ from recsys_utils.course.display import paragraph
 from recsys_utils.course.explorer import Explorer
 from recsys_utils.course.lesson import Lesson
 from recsys_utils.course.records import load_record, record_path
-from recsys_utils.course.sizes import FEWEST, MOST, require_enough, sample_of
+from recsys_utils.course.sizes import FEWEST, MOST, for_experiments, sample_of
 from recsys_utils.data import Clicks, DataFolder, five_users, hold_out, long_tailed
 from recsys_utils.evaluation.auto import choose
 from recsys_utils.models import IALS
@@ -60,20 +60,25 @@ def test_text_stays_text(lesson, explorer):
 
 
 def test_a_lesson_that_needs_more_data_says_so(lesson):
-    with pytest.raises(UserError, match=r"lessons need at least 700 clicks.*has 2 clicks"):
+    with pytest.raises(
+        UserError, match=r"lessons need at least 700 clicks.*has 0 clicks.*only one click"
+    ):
         len(lesson.clicks)
 
 
 def test_the_smallest_data_for_the_lessons_is_enough_to_tune_on():
     clicks = long_tailed(FEWEST["clicks"], 50, 60)
-    require_enough(clicks)
+    assert for_experiments(clicks, seed=0) is clicks
     assert choose(hold_out(clicks).train).searches
 
 
-def test_users_with_one_click_do_not_count_towards_the_lessons_minimum():
-    singles = Clicks.from_ids(map(str, range(900)), [str(n % 40) for n in range(900)])
-    with pytest.raises(UserError, match="900 clicks by 0 users"):
-        require_enough(singles)
+def test_a_log_of_mostly_single_clicks_is_sampled_so_that_validation_has_clicks_to_hide():
+    pairs = [(user, item) for user in range(5400) for item in range(1 + (user < 400))]
+    log = Clicks.from_ids([str(u) for u, _ in pairs], [str((u + i) % 40) for u, i in pairs])
+    assert not choose(hold_out(log).train).searches
+    clicks = for_experiments(log, seed=0)
+    assert (len(clicks), clicks.n_users) == (800, 400)
+    assert choose(hold_out(clicks).train).searches
 
 
 def test_a_sample_is_small_and_made_of_real_clicks():

@@ -14,7 +14,7 @@ from recsys_utils.course.charts import Chart
 from recsys_utils.course.display import say
 from recsys_utils.course.records import Record, Run, record_path, save_record
 from recsys_utils.course.settings import load_settings
-from recsys_utils.course.sizes import in_words, is_too_large, require_enough, sample_of, sizes_of
+from recsys_utils.course.sizes import for_experiments, in_words, sizes_of
 from recsys_utils.data import Clicks, Split, hold_out, load_folder
 from recsys_utils.system.errors import UserError
 from recsys_utils.system.files import write_whole
@@ -45,19 +45,17 @@ class Lesson:
 
     @cached_property
     def clicks(self) -> Clicks:
-        """The clicks to experiment on: all of them or, on large data, a sample."""
+        """The clicks to experiment on: all of them or, on large or thin data, a sample."""
         # At this size more BLAS threads gain nothing, and they stall when lessons run side by side.
         blas().limit(limits=1)
-        clicks = self.folder.clicks
-        if is_too_large(clicks):
-            clicks = sample_of(clicks, self.seed)
+        clicks = for_experiments(self.folder.clicks, self.seed)
+        if clicks is not self.folder.clicks:
             sizes = sizes_of(clicks)
             say(
-                f"To keep its experiments short, this lesson uses a sample: {in_words(sizes)}",
-                "(the most clicked items, and random users). result.txt is made from all the data.",
+                f"This lesson experiments on a sample: {in_words(sizes)} (the most clicked items,",
+                "and random users with several clicks). result.txt is made from all the data.",
             )
             self.record(sample=sizes)
-        require_enough(clicks)
         return clicks
 
     @cached_property

@@ -13,7 +13,7 @@ from recsys_utils.course.execution import Execution
 from recsys_utils.course.notebooks import find_notebooks
 from recsys_utils.course.report import write_report
 from recsys_utils.course.settings import Settings
-from recsys_utils.course.sizes import require_enough
+from recsys_utils.course.sizes import for_experiments
 from recsys_utils.course.staging import on_signals, publish, staging_folder
 from recsys_utils.data import load_folder
 from recsys_utils.system.errors import UserError
@@ -31,7 +31,7 @@ def run_course(
 ) -> None:
     """Replace the results under `out`, unless a lesson fails or the run is interrupted."""
     lessons = [Execution(path) for path in find_notebooks(settings.root).values()]
-    _check_data(data, settings.encoding, tell)
+    _check_data(data, settings.encoding, seed, tell)
     with on_signals(signal.default_int_handler), staging_folder(out) as staging:
         for copy in (out / "executed").glob("*.failed.ipynb"):
             copy.unlink()
@@ -52,12 +52,12 @@ def run_course(
         publish(staging, out)
 
 
-def _check_data(data: Path, encoding: str, tell: Callable[[str], None]) -> None:
+def _check_data(data: Path, encoding: str, seed: int, tell: Callable[[str], None]) -> None:
     """What would stop the lessons is said before any kernel starts."""
     folder = load_folder(data, encoding)
     for notice in folder.notices:
         tell(notice)
-    require_enough(folder.clicks)
+    for_experiments(folder.clicks, seed)
 
 
 def _execute(
