@@ -142,8 +142,7 @@ def _ranges(axes: Axes, chart: Chart, translate: Translate) -> None:
     fills = shades
     if chart.kind == "gaps":
         axes.axvline(0, color="#555555", linewidth=1)
-        tied = (low <= 0) & (high >= 0) & (low < high)  # the reference has no interval
-        fills = np.where(tied, "white", shades).tolist()
+        fills = np.where((low <= 0) & (high >= 0), "white", shades).tolist()
     axes.hlines(levels, low, high, colors=shades, linewidth=2.2)
     axes.scatter(middle, levels, c=fills, edgecolors=shades, linewidths=1.5, s=32, zorder=3)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

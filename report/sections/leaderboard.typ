@@ -35,7 +35,7 @@ $ min_(B : "diag"(B) = 0) norm(X - X B)^2 + lambda norm(B)^2, wide
 
 #comparison(board, caption: t[The final leaderboard.][总排行榜。]) <tab-board>
 
-#chart("08", "leaderboard", caption: t[The leaderboard, with 95% intervals. A hollow dot marks a tie with the best.][总排行榜及 95% 置信区间。空心点表示与最佳模型无显著差异。]) <fig-board>
+#chart("08", "leaderboard", caption: t[The leaderboard, with 95% intervals. Hollow dots mark the best and its ties.][总排行榜及 95% 置信区间。空心点表示最佳模型及与其无显著差异的模型。]) <fig-board>
 
 #t[
   One search routine tunes all the models on validation clicks (@tab-tuned). The slow ones get fewer

@@ -106,4 +106,4 @@
 
 #comparison(baselines.comparison, caption: t[MF against the baselines.][MF 与基线模型的比较。]) <tab-baselines>
 
-#chart("05", "baseline", caption: t[MF, ALS and BPR on the held-out clicks. A hollow dot marks a tie with MF.][MF、ALS 与 BPR 在留出点击上的表现。空心点表示与 MF 无显著差异。]) <fig-baselines>
+#chart("05", "baseline", caption: t[MF, ALS and BPR on the held-out clicks. Hollow dots mark MF and its ties.][MF、ALS 与 BPR 在留出点击上的表现。空心点表示 MF 及与其无显著差异的模型。]) <fig-baselines>
